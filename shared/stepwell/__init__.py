@@ -1,0 +1,1 @@
+"""Stepwell: an agent workspace for one AWS account, or one laptop."""

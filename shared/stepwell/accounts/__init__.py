@@ -1,0 +1,1 @@
+"""Users, their keys, what they may touch and what they may spend."""

@@ -1,0 +1,1 @@
+"""The HTTP face. Routes validate and delegate."""

@@ -1,0 +1,40 @@
+"""Errors, sorted by who must act. Each message says what to do, and is fit to show to a user."""
+
+
+class StepwellError(Exception):
+    """An outcome that we expect and can explain."""
+
+
+class Invalid(StepwellError):
+    """The caller's input can't be used as it is."""
+
+
+class TooLarge(Invalid):
+    """The caller's input is past a stated limit."""
+
+
+class Unauthenticated(StepwellError):
+    """The caller gave no key, or one that we don't know."""
+
+
+class Forbidden(StepwellError):
+    """The caller may know of the thing, but may not do this to it."""
+
+
+class NotFound(StepwellError):
+    """The thing doesn't exist, or the caller may not know of it. The two look the same."""
+
+    def __init__(self, noun: str) -> None:
+        super().__init__(f"There is no such {noun}.")
+
+
+class Conflict(StepwellError):
+    """Someone else changed the thing first, or its state doesn't allow this."""
+
+
+class OverBudget(StepwellError):
+    """A monthly budget is spent. An admin must raise it."""
+
+
+class Unavailable(StepwellError):
+    """A service behind us failed. The operator must act, or the caller try later."""

@@ -1,0 +1,1 @@
+"""Collections of documents, and finding the right passage in them."""

@@ -1,0 +1,1 @@
+"""The outside services that hold and drive everything: table, blobs, workflows, secrets."""

@@ -1,0 +1,1 @@
+"""Conversations, and the engine that runs each turn as a durable task."""

@@ -1,0 +1,1 @@
+"""Builds everything from settings, with one builder for each Lambda."""
