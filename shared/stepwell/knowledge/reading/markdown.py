@@ -1,0 +1,90 @@
+"""Writing blocks as Markdown."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from stepwell.knowledge.reading.types import Block, Page
+
+UNSPACED = re.compile(r"[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]")
+"""Scripts that put no space between words."""
+
+_STRUCTURE = re.compile(r"^([ \t]*)(#{1,6}(?:[ \t]|$)|```|~~~|(?:=+|-+)[ \t]*$)", re.MULTILINE)
+_OPENING_HEADING = re.compile(r"\s*# +(\S.*)")
+_TITLE_LENGTH = 200
+
+
+def render(blocks: Iterable[Block]) -> tuple[str, list[Page]]:
+    """The Markdown, and where in it each page begins."""
+    pieces: list[str] = []
+    pages: list[Page] = []
+    length = 0
+    for block in blocks:
+        text = _written(block)
+        if not text or text.isspace():
+            continue
+        gap = _gap(pieces[-1], text, block) if pieces else ""
+        if block.page is not None and (not pages or pages[-1].number != block.page):
+            pages.append(Page(number=block.page, start=length + len(gap)))
+        pieces += [gap, text]
+        length += len(gap) + len(text)
+    return "".join(pieces), pages
+
+
+def title_of(blocks: Sequence[Block], markdown: str) -> str:
+    """The title that the file declares, or else the top-level heading that it opens with."""
+    declared = (block.text for block in blocks if block.kind == "title" and block.text.strip())
+    opening = _OPENING_HEADING.match(markdown)
+    return one_line(next(declared, opening[1] if opening else ""))[:_TITLE_LENGTH]
+
+
+def table(rows: Sequence[Sequence[str]], *, header: bool = True) -> str:
+    width = max(map(len, rows), default=0)
+    if not width:
+        return ""
+    lines = [_row([*row, *[""] * (width - len(row))]) for row in rows]
+    if header:
+        lines.insert(1, _row(["---"] * width))
+    return "\n".join(lines)
+
+
+def fenced(code: str, language: str = "") -> str:
+    longest = max(map(len, re.findall("`{3,}", code)), default=2)
+    fence = "`" * (longest + 1)
+    return "\n".join([fence + language, code.strip("\n"), fence]) if code.strip() else ""
+
+
+def literal(text: str) -> str:
+    """Text that isn't Markdown, with whatever would start a heading or a code block disarmed."""
+    return _STRUCTURE.sub(r"\1\\\2", text)
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def space_between(before: str, after: str) -> str:
+    """What goes between two lines of one sentence."""
+    return "" if UNSPACED.match(before[-1:]) or UNSPACED.match(after[:1]) else " "
+
+
+def _written(block: Block) -> str:
+    match block.kind:
+        case "title":
+            return ""
+        case "heading":
+            text = one_line(block.text)
+            return text and f"{'#' * min(block.level, 6)} {text}"
+        case "table":
+            return table(block.rows, header=not block.continues)
+        case "text":
+            return block.text
+
+
+def _gap(before: str, text: str, block: Block) -> str:
+    if not block.continues:
+        return "\n\n"
+    return "\n" if block.kind == "table" else space_between(before, text)
+
+
+def _row(cells: Iterable[str]) -> str:
+    return "| " + " | ".join(one_line(cell).replace("|", r"\|") for cell in cells) + " |"

@@ -1,0 +1,89 @@
+"""What reading takes and gives. Imports no document library."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import BaseModel
+
+from stepwell.errors import Invalid
+
+Ocr = Callable[[bytes], Awaitable[str]]
+"""Takes a PNG or JPEG image and returns the text in it."""
+
+
+class Unreadable(Invalid):
+    """The file can't be read, and trying again won't help. The message says why and what to do."""
+
+
+class Page(BaseModel, frozen=True):
+    """Where a page or slide begins in the Markdown. It runs until the next one begins."""
+
+    number: int
+    start: int
+
+
+class Reading(BaseModel, frozen=True):
+    """A whole file as Markdown, which is never blank."""
+
+    markdown: str
+    parser: str
+    title: str
+    pages: list[Page] = []
+
+
+class Part(BaseModel, frozen=True):
+    """Pages that one worker reads, counted from 1, both ends included. The default is all."""
+
+    first: int = 1
+    last: int | None = None
+
+
+class Layout(BaseModel, frozen=True):
+    """How a block looked on its page. What that means shows only when all pages are together."""
+
+    size: float = 0
+    bold: bool = False
+    lines: int = 1
+    in_margin: bool = False
+    column_edges: list[float] = []
+
+
+class Block(BaseModel, frozen=True):
+    """A heading, a table or a stretch of Markdown: what every format is read into."""
+
+    kind: Literal["title", "heading", "text", "table"] = "text"
+    text: str = ""
+    level: int = 1
+    rows: list[list[str]] = []
+    page: int | None = None
+    continues: bool = False
+    """It is more of the block before it: the rest of a sentence, or a table's further rows."""
+    layout: Layout | None = None
+
+
+class PartReading(BaseModel, frozen=True):
+    """One part, read. Store it as JSON and hand it to `join`."""
+
+    format: str
+    blocks: list[Block]
+    used_ocr: bool = False
+
+
+@dataclass(frozen=True)
+class Source:
+    """What a format is asked to read."""
+
+    data: bytes
+    name: str
+    part: Part
+
+
+@dataclass(frozen=True)
+class Scan:
+    """A picture that a format hands back for OCR."""
+
+    image: bytes
+    page: int | None = None
+    beside_text: bool = False
+    """The page has text of its own too, so it is not lost if there is no OCR."""
