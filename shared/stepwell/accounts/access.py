@@ -1,0 +1,65 @@
+"""The one access check. Being an admin gives no sight of what other people keep."""
+
+from enum import IntEnum
+from typing import Protocol, TypeVar
+
+from stepwell.accounts.users import User
+from stepwell.errors import Forbidden, NotFound
+from stepwell.services.records import Value
+
+
+class Right(IntEnum):
+    NONE = 0
+    READ = 1
+    WRITE = 2
+    OWN = 3
+
+
+class Access(Value):
+    owner: str
+    writers: tuple[str, ...] = ()
+    readers: tuple[str, ...] = ()
+    everyone: bool = False
+    """Whether every user may read."""
+
+    @property
+    def members(self) -> tuple[str, ...]:
+        """The ids of all who are named, the owner first."""
+        return tuple(dict.fromkeys((self.owner, *self.writers, *self.readers)))
+
+    def right_of(self, user_id: str) -> Right:
+        if user_id == self.owner:
+            return Right.OWN
+        if user_id in self.writers:
+            return Right.WRITE
+        return Right.READ if self.everyone or user_id in self.readers else Right.NONE
+
+    def admits(self, audience: "Access") -> bool:
+        """Whether all who can read something with that access can read this too."""
+        if audience.everyone:
+            return self.everyone
+        return all(self.right_of(member) >= Right.READ for member in audience.members)
+
+
+class Guarded(Protocol):
+    @property
+    def access(self) -> Access: ...
+
+
+G = TypeVar("G", bound=Guarded)
+
+
+def require(user: User, right: Right, thing: G | None, noun: str) -> G:
+    """Returns `thing` if the user has that right to it. To outsiders it doesn't exist."""
+    held = thing.access.right_of(user.id) if thing else Right.NONE
+    if thing is None or held is Right.NONE:
+        raise NotFound(noun)
+    if held < right:
+        raise Forbidden(f"Only the owner of this {noun} can do that.")
+    return thing
+
+
+def require_admin(user: User) -> User:
+    if user.role != "admin":
+        raise Forbidden("Only an admin can do that.")
+    return user

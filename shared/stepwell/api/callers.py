@@ -1,0 +1,36 @@
+"""What a route asks for: the application, and the user behind the request's key."""
+
+from typing import Annotated
+
+from fastapi import Depends, Request
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+
+from stepwell.accounts.access import require_admin
+from stepwell.accounts.users import User
+from stepwell.errors import Unauthenticated
+from stepwell.wiring.application import Application
+
+
+async def _application(request: Request) -> Application:
+    application: Application = request.app.state.application
+    return application
+
+
+App = Annotated[Application, Depends(_application)]
+_Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
+
+
+async def _caller(app: App, bearer: _Bearer) -> User:
+    if bearer is None:
+        raise Unauthenticated("Send your API key in the header `Authorization: Bearer KEY`.")
+    return await app.core.users.authenticate(bearer.credentials)
+
+
+Caller = Annotated[User, Depends(_caller)]
+
+
+async def _admin(user: Caller) -> User:
+    return require_admin(user)
+
+
+Admin = Annotated[User, Depends(_admin)]

@@ -1,0 +1,58 @@
+"""AWS clients, each opened on first use, and the edge where their errors become ours."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import AsyncExitStack, contextmanager
+from typing import Any
+
+from aiobotocore.config import AioConfig
+from aiobotocore.session import AioSession
+from botocore.exceptions import BotoCoreError, ClientError
+
+from stepwell.errors import Unavailable
+
+CONFIG = AioConfig(
+    connect_timeout=5,
+    read_timeout=30,
+    retries={"mode": "standard", "max_attempts": 4},
+    max_pool_connections=50,
+    parameter_validation=False,
+    request_checksum_calculation="when_required",
+)
+# Left alone, botocore presigns S3 URLs with the old signature in some regions.
+S3_CONFIG = CONFIG.merge(AioConfig(signature_version="s3v4"))
+
+
+class Aws:
+    def __init__(self) -> None:
+        self._session = AioSession()
+        self._clients: dict[str, Any] = {}
+        self._opening = asyncio.Lock()
+        self._exits = AsyncExitStack()
+
+    async def client(self, service: str) -> Any:
+        async with self._opening:
+            if service not in self._clients:
+                config = S3_CONFIG if service == "s3" else CONFIG
+                opener = self._session.create_client(service, config=config)  # type: ignore[call-overload]
+                self._clients[service] = await self._exits.enter_async_context(opener)
+        return self._clients[service]
+
+    async def close(self) -> None:
+        await self._exits.aclose()
+        self._clients.clear()
+
+
+def code_of(error: ClientError) -> str:
+    return str(error.response.get("Error", {}).get("Code", ""))
+
+
+@contextmanager
+def reaching(service: str) -> Iterator[None]:
+    """Turns whatever AWS error the block didn't expect into `Unavailable`."""
+    try:
+        yield
+    except ClientError as error:
+        raise Unavailable(f"{service} refused a request ({code_of(error)}).") from error
+    except BotoCoreError as error:
+        raise Unavailable(f"{service} can't be reached. Try again in a moment.") from error

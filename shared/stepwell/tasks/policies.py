@@ -1,0 +1,92 @@
+"""Policies: immutable versions of what is tunable, and the pointer to the live one."""
+
+from typing import Literal
+
+from pydantic import ConfigDict, Field
+
+from stepwell.errors import NotFound
+from stepwell.services.records import Key, Record, Value
+from stepwell.services.table import Table, until_accepted
+from stepwell.services.writes import Put
+
+
+class SectionLimits(Value):
+    """The most tokens that each section of the prompt may take."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    policy: int = Field(default=2_000, ge=0)
+    persona: int = Field(default=4_000, ge=0)
+    skills: int = Field(default=4_000, ge=0)
+    pinned: int = Field(default=24_000, ge=0)
+    project: int = Field(default=2_000, ge=0)
+    memory: int = Field(default=1_000, ge=0)
+    language: int = Field(default=100, ge=0)
+
+
+class Policy(Value):
+    model_config = ConfigDict(extra="forbid")
+
+    guidance: str = Field(default="", max_length=8_000)
+    max_rounds: int = Field(default=12, ge=1, le=200)
+    sections: SectionLimits = SectionLimits()
+    retrieval_mode: Literal["fast", "deep"] = "fast"
+    passages: int = Field(default=6, ge=1, le=30)
+    """How many passages a search gives the model."""
+
+
+class PolicyVersion(Record):
+    expert: str
+    version: int
+    policy: Policy
+
+    @staticmethod
+    def at(expert: str, version: int) -> Key:
+        return Key(f"policies#{expert}", f"version#{version:06}")
+
+    @property
+    def key(self) -> Key:
+        return self.at(self.expert, self.version)
+
+
+class LivePolicy(Record):
+    """Version 0 is the defaults, and is never stored."""
+
+    expert: str
+    version: int = 0
+    newest: int = 0
+
+    @property
+    def key(self) -> Key:
+        return Key(f"policies#{self.expert}", "live")
+
+
+class Policies:
+    def __init__(self, table: Table) -> None:
+        self._table = table
+
+    async def live_version(self, expert: str) -> int:
+        return (await self._pointer(expert)).version
+
+    async def get(self, expert: str, version: int) -> Policy:
+        if version == 0:
+            return Policy()
+        stored = await self._table.get(PolicyVersion, PolicyVersion.at(expert, version))
+        if stored is None:
+            raise NotFound("policy")
+        return stored.policy
+
+    async def publish(self, expert: str, policy: Policy) -> None:
+        """Makes a new version live. Tasks that already exist keep the one they started with."""
+
+        async def attempt() -> None:
+            pointer = await self._pointer(expert)
+            pointer.version = pointer.newest = pointer.newest + 1
+            version = PolicyVersion(expert=expert, version=pointer.version, policy=policy)
+            await self._table.write(Put(pointer), Put(version))
+
+        await until_accepted(attempt)
+
+    async def _pointer(self, expert: str) -> LivePolicy:
+        unset = LivePolicy(expert=expert)
+        return await self._table.get(LivePolicy, unset.key) or unset

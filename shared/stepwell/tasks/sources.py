@@ -1,0 +1,54 @@
+"""The evidence of a task, numbered once by the server, and the citations that point to it."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from stepwell.services.records import Value
+
+
+class Source(Value):
+    """A passage that the model was shown."""
+
+    kind: Literal["document", "web"] = "document"
+    document_id: str | None = None
+    revision: str | None = None
+    path: str
+    """The document's path, or the page's URL."""
+    title: str = ""
+    text: str
+    page: int | None = None
+    start: int | None = None
+    end: int | None = None
+    """Where the passage lies in the revision's Markdown."""
+
+
+class Citation(Value):
+    n: int
+    kind: Literal["document", "web"] = "document"
+    document_id: str | None = None
+    revision: str | None = None
+    path: str
+    quote: str
+    page: int | None = None
+    start: int | None = None
+    end: int | None = None
+    """Where the quote lies in the revision's Markdown."""
+
+
+class Answer(Value):
+    text: str = ""
+    citations: tuple[Citation, ...] = ()
+
+
+class Evidence:
+    """Gives each source one number for the whole task, however many searches find it."""
+
+    def __init__(self, recorded: Iterable[tuple[int, Source]] = ()) -> None:
+        self.sources = dict(recorded)
+        self._numbers = {source: n for n, source in self.sources.items()}
+
+    def number(self, source: Source) -> int:
+        if source not in self._numbers:
+            n = max(self.sources, default=0) + 1
+            self._numbers[source], self.sources[n] = n, source
+        return self._numbers[source]

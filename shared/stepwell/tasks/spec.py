@@ -1,0 +1,38 @@
+"""What a task is asked to do, and with whose rights. It never changes once the task exists."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from stepwell.services.records import Value
+
+Permission = Literal["allow", "ask", "deny"]
+
+
+class Pin(Value):
+    """A revision of a document whose text stands in the prompt."""
+
+    document_id: str
+    revision: str
+
+
+class Attachments(Value):
+    """What a conversation draws on. The features that own these ids give them meaning."""
+
+    collections: tuple[str, ...] = Field(default=(), max_length=20)
+    pins: tuple[Pin, ...] = Field(default=(), max_length=20)
+    retrieval_mode: Literal["fast", "deep"] | None = None
+    """If absent, the policy's."""
+
+
+class Spec(Value):
+    user_id: str
+    expert: str = "default"
+    policy_version: int = 0
+    origin: Literal["chat", "schedule", "api", "eval"] = "chat"
+    effects: bool = True
+    attachments: Attachments = Attachments()
+    tools: tuple[str, ...] | None = None
+    """The tools that the expert offers. If absent, all."""
+    permissions: dict[str, Permission] = Field(default_factory=dict)
+    """The expert's own permissions, by tool."""

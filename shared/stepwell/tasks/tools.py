@@ -1,0 +1,93 @@
+"""What a tool is. Subclass `Tool`, and add an instance to the registry."""
+
+import inspect
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, ClassVar, Generic, TypeVar
+
+from pydantic import BaseModel
+from pydantic.json_schema import GenerateJsonSchema
+
+from stepwell.errors import StepwellError
+from stepwell.models.messages import ToolSchema
+from stepwell.tasks.events import ToolLogEvent
+from stepwell.tasks.spec import Permission
+from stepwell.tasks.turn import Turn
+
+A = TypeVar("A", bound=BaseModel)
+
+
+class ToolError(StepwellError):
+    """The model must act. Say what went wrong, and hint at what to try instead."""
+
+
+class Unfinished(Exception):
+    """A repeatable tool has saved its progress, and asks to be called again in a new Lambda."""
+
+
+@dataclass(frozen=True)
+class Call:
+    """One use of a tool."""
+
+    id: str
+    turn: Turn
+    seconds_left: Callable[[], float]
+    """Until the call times out. Long work raises `Unfinished` before then."""
+    progressed: Callable[[], None]
+    """Says that the tool saved some work, so a crash after this isn't held against the task."""
+    delegate: Callable[[str, str, Sequence[str]], Awaitable[str]]
+    """Runs a read-only sub-agent with these instructions, question and tools, for its answer."""
+
+    @property
+    def idempotency_key(self) -> str:
+        """The same on every try of this call."""
+        return f"{self.turn.task_id}-{self.id}"
+
+    def log(self, text: str) -> None:
+        self.turn.emit(ToolLogEvent(call_id=self.id, text=text))
+
+
+class Tool(ABC, Generic[A]):
+    """The subclass's docstring is what the model reads of the tool."""
+
+    name: str
+    arguments: type[A]
+    timeout: ClassVar[float] = 60
+    output_limit: ClassVar[int] = 24_000
+    """In characters. The model is told when output was cut."""
+    read_only: ClassVar[bool] = False
+    """Whether it changes nothing, and so may run beside other calls, and run again."""
+    repeatable: ClassVar[bool] = False
+    """Whether a second try with the same idempotency key is harmless."""
+    permission: ClassVar[Permission] = "allow"
+    for_small_models: ClassVar[bool] = False
+
+    @abstractmethod
+    async def run(self, call: Call, args: A) -> str:
+        """Returns what the model reads. The message of a `StepwellError` goes to it too."""
+
+    def offered(self, turn: Turn) -> bool:
+        return True
+
+    async def reason_to_ask(self, turn: Turn, args: A) -> str | None:
+        """Why this call needs approval even though the tool is allowed, if it does."""
+        return None
+
+    @cached_property
+    def schema(self) -> ToolSchema:
+        parameters = self.arguments.model_json_schema(schema_generator=_Untitled)
+        parameters.pop("title", None)
+        description = " ".join((inspect.getdoc(self) or "").split())
+        return ToolSchema(name=self.name, description=description, parameters=parameters)
+
+
+AnyTool = Tool[Any]
+
+
+class _Untitled(GenerateJsonSchema):
+    """Titles only repeat the field names, at a cost in every prompt."""
+
+    def field_title_should_be_set(self, schema: object) -> bool:
+        return False

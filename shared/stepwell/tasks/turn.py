@@ -1,0 +1,36 @@
+"""A running task as its tools, prompt sections and hooks see it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from stepwell.accounts.access import Access
+from stepwell.accounts.users import User
+from stepwell.models.messages import Message, ModelProfile, UserMessage
+from stepwell.tasks.events import Event
+from stepwell.tasks.policies import Policy
+from stepwell.tasks.sources import Evidence
+from stepwell.tasks.spec import Spec
+
+if TYPE_CHECKING:
+    from stepwell.models.gateway import Models
+
+
+@dataclass(frozen=True)
+class Turn:
+    task_id: str
+    conversation_id: str
+    spec: Spec
+    policy: Policy
+    user: User
+    audience: Access
+    """Who reads the conversation now. Draw only on what all of them may read."""
+    question: UserMessage
+    earlier: Sequence[Message]
+    """The recent questions and answers before this one, without tool calls."""
+    models: "Models"
+    """Calls made through it count toward this task's usage and its user's budget."""
+    profile: ModelProfile
+    """The chat model's."""
+    evidence: Evidence
+    emit: Callable[[Event], None]
