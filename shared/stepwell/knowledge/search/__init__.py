@@ -1,0 +1,1 @@
+"""From queries to passages: find, check, fuse, diversify, rerank, merge and widen."""
