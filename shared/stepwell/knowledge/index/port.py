@@ -60,6 +60,18 @@ class Reader(Protocol):
     ) -> list[Candidate]: ...
 
 
+class EmptyReader:
+    """Reads an index that holds nothing."""
+
+    async def match(self, text: str, limit: int, without: Collection[RevisionKey] = ()) -> Matches:
+        return Matches([], {})
+
+    async def nearest(
+        self, vector: Vectors, limit: int, without: Collection[RevisionKey] = ()
+    ) -> list[Candidate]:
+        return []
+
+
 class Index(Protocol):
     """Holds the vectors of one embedder. It is empty until its first commit."""
 

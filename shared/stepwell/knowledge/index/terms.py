@@ -1,0 +1,82 @@
+"""Text to search terms. Both back ends index these terms, so they find the same things."""
+
+import re
+import unicodedata
+from collections import Counter
+from functools import cache
+from itertools import islice, pairwise
+from math import log
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from tantivy import TextAnalyzer
+
+MAX_QUERY_TERMS = 300
+MAX_TERM_BYTES = 130
+
+# Scripts in which spaces don't mark words. Pairs of characters serve as well as a dictionary.
+_UNSPACED = re.compile(
+    "["
+    "\u0e01-\u0e4e\u0e81-\u0ecd\u1000-\u103f\u1780-\u17d3"  # Thai, Lao, Burmese, Khmer
+    "\u3005-\u3007\u3041-\u3096\u30a1-\u30fa\u30fc\uac00-\ud7a3"  # kana, Hangul
+    "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"  # Han
+    "]+"
+)
+# C++ and C#, a word, or one sign such as € or an emoji.
+_WORD = r"[a-z](?:\+\+|#)|[\p{L}\p{N}][\p{L}\p{N}\p{M}]*|[\p{So}\p{Sc}§]"
+_DOTTED_NUMBER = re.compile(r"(?<![0-9])[0-9]{1,9}(?:\.[0-9]{1,9}){1,5}")
+# Possessive endings, invisible marks inside words, and vowel signs that writers mostly leave out.
+_SILENT = re.compile(
+    r"(?<=\w)['’]s\b|[\xad\u200c\u200d\u2060\ufeff\u0307\u0591-\u05bd\u064b-\u0652\ud800-\udfff]"
+)
+_FILLERS = """
+    a an and are as at be been but by did do does for from had has have how if in into is it its of
+    on or such that the their then there these they this to was were what when where which who whom
+    whose why will with
+"""
+
+
+def terms(text: str) -> list[str]:
+    """Every term of a passage, as often as it occurs."""
+    words, runs = _separate(text)
+    found = _analyzer().analyze(words) + _DOTTED_NUMBER.findall(words)
+    for run in runs:
+        found += [*run, *_pairs(run)]
+    return found
+
+
+def query_terms(text: str) -> dict[str, int]:
+    """The terms to look for, and how often each occurs. Filler words count only if alone."""
+    words, runs = _separate(text)
+    found = _analyzer(_FILLERS).analyze(words) + _DOTTED_NUMBER.findall(words)
+    for run in runs:
+        found += [*run, *_pairs(run)]
+    return dict(islice(Counter(found or terms(text)).items(), MAX_QUERY_TERMS))
+
+
+def rarity(holding: int, total: int) -> float:
+    """BM25's weight for a term that `holding` of `total` chunks hold."""
+    return log(1 + (total - holding + 0.5) / (holding + 0.5))
+
+
+def _separate(text: str) -> tuple[str, list[str]]:
+    plain = _SILENT.sub("", unicodedata.normalize("NFKC", text).casefold())
+    return _UNSPACED.sub(" ", plain), _UNSPACED.findall(plain)
+
+
+def _pairs(run: str) -> list[str]:
+    return [first + second for first, second in pairwise(run)]
+
+
+@cache
+def _analyzer(skipping: str = "") -> "TextAnalyzer":
+    from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
+
+    return (
+        TextAnalyzerBuilder(Tokenizer.regex(_WORD))
+        .filter(Filter.remove_long(MAX_TERM_BYTES))
+        .filter(Filter.custom_stopword(skipping.split()))
+        .filter(Filter.ascii_fold())
+        .filter(Filter.stemmer("english"))
+        .build()
+    )
