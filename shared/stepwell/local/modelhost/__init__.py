@@ -1,0 +1,1 @@
+"""A model provider for one machine: chat, embeddings, rerank and OCR over the providers' HTTP."""

@@ -1,0 +1,77 @@
+"""llama.cpp's own server, inside this process and reachable from nowhere else."""
+
+import atexit
+import secrets
+import shutil
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import httpx2
+
+from stepwell.errors import Unavailable
+from stepwell.local.modelhost.lanes import cores
+
+CONTEXT_TOKENS = 8_192
+SOCKET_PATH_BYTES = 100
+
+
+class Llama:
+    """It answers a few routes without a key, so it listens in a private folder, on no port."""
+
+    def __init__(self, gguf: Path, name: str) -> None:
+        import xllamacpp
+
+        socket, key = _private_socket(), secrets.token_urlsafe()
+        params = xllamacpp.CommonParams()
+        params.model.path = str(gguf)
+        params.model_alias = {name}
+        params.hostnames = [socket]
+        params.api_keys = [key]
+        params.ui = False
+        params.endpoint_slots = False
+        params.verbosity = 1
+        if _is_smollm2(gguf):
+            params.chat_template = Path(__file__).with_name("smollm2.jinja").read_text()
+        _tune(params)
+        try:
+            self._server = xllamacpp.Server(params)
+        except RuntimeError as error:
+            raise Unavailable(
+                f"llama.cpp could not load {gguf} ({error}). Check that it is a whole GGUF file "
+                "of a chat model, and that it fits in memory."
+            ) from error
+        self.client = httpx2.AsyncClient(
+            transport=httpx2.AsyncHTTPTransport(
+                uds=socket, limits=httpx2.Limits(max_keepalive_connections=0)
+            ),
+            base_url="http://localhost",
+            headers={"Authorization": f"Bearer {key}", "Content-Type": "application/json"},
+            timeout=None,
+            trust_env=False,
+        )
+
+
+def _tune(params: Any) -> None:
+    params.n_ctx = CONTEXT_TOKENS
+    params.cpuparams.n_threads = params.cpuparams_batch.n_threads = cores()
+    # A request is dropped only between batches, so they are kept to a few seconds each.
+    params.n_batch = params.n_ubatch = 128
+    # Earlier prompts wait here, so that a title or a rewrite doesn't cost a conversation its cache.
+    params.cache_ram_mib = 1_024
+    params.warmup = False
+    params.enable_reasoning = 0
+    params.default_template_kwargs = {"enable_thinking": "false"}
+
+
+def _is_smollm2(gguf: Path) -> bool:
+    """Its own template, known by its greeting, drops the tools that the model was taught to use."""
+    with gguf.open("rb") as file:
+        return b"named SmolLM, trained by Hugging Face" in file.read(4 * 2**20)
+
+
+def _private_socket() -> str:
+    fits = len(tempfile.gettempdir().encode()) < SOCKET_PATH_BYTES - 32
+    folder = tempfile.mkdtemp(prefix="stepwell-", dir=None if fits else "/tmp")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return f"{folder}/llama.sock"

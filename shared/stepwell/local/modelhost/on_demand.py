@@ -1,0 +1,20 @@
+"""Loads a model when it is first needed."""
+
+import asyncio
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+Model = TypeVar("Model")
+
+
+class OnDemand(Generic[Model]):
+    """All callers share one load. It outlives a caller who leaves; a failed one is tried again."""
+
+    def __init__(self, load: Callable[[], Model]) -> None:
+        self._load = load
+        self._loading: asyncio.Task[Model] | None = None
+
+    async def get(self) -> Model:
+        if self._loading is None or (self._loading.done() and self._loading.exception()):
+            self._loading = asyncio.create_task(asyncio.to_thread(self._load))
+        return await asyncio.shield(self._loading)
