@@ -11,19 +11,20 @@ TARGET = 256
 WHOLE = 512
 """A section or row up to this size is not cut: half an abstract answers less than all of it."""
 
-# Best first: between paragraphs, between lines that end a thought, sentences, lines, clauses, words.
+SENTENCE_END = re.compile(r"[.!?][\"'”’)\]]?\s+(?![a-z])|[。！？][”’」』）]?")
+# Best first: between paragraphs or functions, list items, sentences, lines, clauses and words.
 _BREAKS = tuple(
     re.compile(pattern)
     for pattern in (
+        r"\n\r?\n(?=\S)",
         r"\n[ \t\r]*\n",
         r"\n(?= {0,8}(?:[-*+]|\d{1,3}[.)]) )",
-        r"[.!?][\"'”’)\]]?\s+(?![a-z])|[。！？][”’」』）]?",
+        SENTENCE_END.pattern,
         r"\n",
         r" (?=\| )|[;,:]\s|[；，、：]",
         r"\s",
     )
 )
-SENTENCE_END = _BREAKS[2]
 _VISIBLE = re.compile(r"\S")
 
 

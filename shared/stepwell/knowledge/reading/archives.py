@@ -1,4 +1,4 @@
-"""Unpacking zip and tar archives, one member at a time. Nothing is written under a member's name."""
+"""Unpacking zip and tar archives, one member at a time. Nothing is written to disk."""
 
 import bz2
 import gzip
@@ -79,7 +79,7 @@ class _Tally:
 
 
 def is_archive(file: IO[bytes], name: str) -> bool:
-    """Whether to `unpack` the file rather than `read` it. Office files and EPUBs are no archives."""
+    """Whether to `unpack` the file rather than `read` it. Office files and EPUBs are read."""
     head = _head(file)
     if not head.startswith((b"PK\3\4", b"PK\5\6")):
         return bool(_TAR.match(head)) or any(re.match(sign, head) for sign in _COMPRESSORS)

@@ -1,12 +1,20 @@
 """Bytes to text."""
 
-from charset_normalizer import from_bytes
+import chardet
 
 from stepwell.knowledge.reading.types import Unreadable
 
 
 def decode(data: bytes) -> str:
-    match = from_bytes(data).best()
-    if match is None:
-        raise Unreadable("The file's text encoding can't be told. Save it as UTF-8.")
-    return str(match)
+    """The text, in whichever encoding it was saved, with `\\n` for every line ending."""
+    guess = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)
+    encoding = guess["encoding"] or "utf-8"
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise Unreadable(
+            f"The file's encoding looks like {encoding}, but line {line} isn't. "
+            "Save the file as UTF-8."
+        ) from error
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from stepwell.knowledge.reading import limits
 from stepwell.knowledge.reading.types import Block, Page
 
 UNSPACED = re.compile(r"[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]")
@@ -18,15 +19,18 @@ def render(blocks: Iterable[Block]) -> tuple[str, list[Page]]:
     pieces: list[str] = []
     pages: list[Page] = []
     length = 0
+    previous = None
     for block in blocks:
         text = _written(block)
         if not text or text.isspace():
             continue
-        gap = _gap(pieces[-1], text, block) if pieces else ""
+        gap = _gap(previous, block) if previous else ""
         if block.page is not None and (not pages or pages[-1].number != block.page):
             pages.append(Page(number=block.page, start=length + len(gap)))
         pieces += [gap, text]
         length += len(gap) + len(text)
+        previous = block
+        limits.check_text(length)
     return "".join(pieces), pages
 
 
@@ -76,14 +80,14 @@ def _written(block: Block) -> str:
             return text and f"{'#' * min(block.level, 6)} {text}"
         case "table":
             return table(block.rows, header=not block.continues)
-        case "text":
+        case "text" | "item":
             return block.text
 
 
-def _gap(before: str, text: str, block: Block) -> str:
-    if not block.continues:
-        return "\n\n"
-    return "\n" if block.kind == "table" else space_between(before, text)
+def _gap(previous: Block, block: Block) -> str:
+    if block.continues:
+        return "\n" if block.kind == "table" else space_between(previous.text, block.text)
+    return "\n" if previous.kind == block.kind == "item" else "\n\n"
 
 
 def _row(cells: Iterable[str]) -> str:

@@ -28,7 +28,7 @@ async def read(data: bytes, name: str, ocr: Ocr | None = None) -> Reading:
 
 
 async def split(data: bytes, name: str) -> list[Part]:
-    """The parts of a file, in order: page ranges of a PDF or TIFF, and one for anything else."""
+    """The parts of a file, in order: page ranges of a PDF, TIFF or deck, and one for anything else."""
     return await asyncio.to_thread(_split, data, name)
 
 
@@ -79,7 +79,6 @@ def _join(parts: Sequence[PartReading], name: str) -> Reading:
     used_ocr = any(part.used_ocr for part in parts)
     blocks = format.assemble([block for part in parts for block in part.blocks])
     markdown, pages = render(blocks)
-    limits.check_text(len(markdown))
     if not markdown.strip():
         raise Unreadable(
             "No text was found in the picture or scan. If it has some, add a sharper copy."

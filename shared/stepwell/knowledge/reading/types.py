@@ -38,6 +38,19 @@ class Part(BaseModel, frozen=True):
     first: int = 1
     last: int | None = None
 
+    def pages(self, count: int) -> range:
+        return range(self.first, min(self.last or count, count) + 1)
+
+
+@dataclass(frozen=True)
+class Merge:
+    """A cell that covers several. Its text is in the first of them."""
+
+    row: int
+    column: int
+    height: int = 1
+    width: int = 1
+
 
 class Layout(BaseModel, frozen=True):
     """How a block looked on its page. What that means shows only when all pages are together."""
@@ -46,20 +59,23 @@ class Layout(BaseModel, frozen=True):
     bold: bool = False
     lines: int = 1
     in_margin: bool = False
+    opens_column: bool = False
+    fills_line: bool = False
     column_edges: list[float] = []
+    merges: list[Merge] = []
 
 
 class Block(BaseModel, frozen=True):
-    """A heading, a table or a stretch of Markdown: what every format is read into."""
+    """A heading, a list item, a table or a stretch of Markdown: what every format is read into."""
 
-    kind: Literal["title", "heading", "text", "table"] = "text"
+    kind: Literal["title", "heading", "text", "item", "table"] = "text"
     text: str = ""
     level: int = 1
     rows: list[list[str]] = []
     page: int | None = None
     continues: bool = False
     """It is more of the block before it: the rest of a sentence, or a table's further rows."""
-    layout: Layout | None = None
+    layout: Layout = Layout()
 
 
 class PartReading(BaseModel, frozen=True):

@@ -1,0 +1,104 @@
+"""Reading order: finding the gutters between columns of text."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+from statistics import median
+
+from stepwell.knowledge.reading.formats.pdf.geometry import Phrase, Table, bands
+
+Piece = Phrase | Table
+
+_PROSE_WIDTH = 9  # times the type size. Narrower phrases are more often cells than lines.
+_MOST_GUTTERS_TRIED = 12
+_DEEPEST = 12
+
+
+def in_columns(pieces: list[Piece], depth: int = 0) -> Iterator[list[Piece]]:
+    """The pieces in groups that are each read from top to bottom, in the order to read them."""
+    rows = bands(pieces)
+    best = max(_splits(rows), default=None) if depth < _DEEPEST else None
+    if best is None:
+        if pieces:
+            yield pieces
+        return
+    _, gutter, first, stop = best
+    left, right = _sides(rows[first:stop], gutter)
+    for group in (_flat(rows[:first]), left, right, _flat(rows[stop:])):
+        yield from in_columns(group, depth + 1)
+
+
+def _splits(rows: list[list[Piece]]) -> Iterator[tuple[int, float, int, int]]:
+    """Each run of rows that a gutter parts into columns, led by how much it parts."""
+    edges = Counter(int(piece.left) for row in rows for piece in row if _is_prose(piece))
+    for edge, _ in edges.most_common(_MOST_GUTTERS_TRIED):
+        gutter = edge - 2.0
+        crossed = [any(piece.left < gutter < piece.right for piece in row) for row in rows]
+        for is_crossed, run in groupby(range(len(rows)), key=crossed.__getitem__):
+            numbers = list(run)
+            if is_crossed:
+                continue
+            for first, stop in _storeys(rows, numbers[0], numbers[-1] + 1, gutter):
+                if _are_columns(*_sides(rows[first:stop], gutter)):
+                    yield sum(map(len, rows[first:stop])), gutter, first, stop
+
+
+def _storeys(
+    rows: list[list[Piece]], first: int, stop: int, gutter: float
+) -> Iterator[tuple[int, int]]:
+    """Columns end at a clear band across the page, unless they are drawn straight through it."""
+    least_gap = 1 if _are_drawn_apart(*_sides(rows[first:stop], gutter)) else 3
+    cuts = [first]
+    for at in range(first + 1, stop):
+        gap = min(p.top for p in rows[at]) - max(p.bottom for p in rows[at - 1])
+        if gap > least_gap * min(piece.height for piece in rows[at]):
+            above, below = _flat(rows[cuts[-1] : at]), _flat(rows[at:stop])
+            if _turns(above, below) <= 1:
+                cuts.append(at)
+    return pairwise([*cuts, stop])
+
+
+def _flat(rows: list[list[Piece]]) -> list[Piece]:
+    return [piece for row in rows for piece in row]
+
+
+def _sides(rows: list[list[Piece]], gutter: float) -> tuple[list[Piece], list[Piece]]:
+    pieces = _flat(rows)
+    return [p for p in pieces if p.left < gutter], [p for p in pieces if p.left >= gutter]
+
+
+def _are_columns(left: list[Piece], right: list[Piece]) -> bool:
+    """Rather than the halves of a table, or a list and its numbers."""
+    if len(left) < 2 or not right:
+        return False
+    if min(p.top for p in right) >= max(p.bottom for p in left):
+        return False
+    if max(p.bottom for p in right) <= min(p.top for p in left):
+        return False
+    if _are_drawn_apart(left, right):
+        return any(map(_is_prose, left)) or len(left) > 5
+    return _is_running_text(left) and _is_running_text(right)
+
+
+def _are_drawn_apart(left: list[Piece], right: list[Piece]) -> bool:
+    """Nearly every program draws a table row by row, and most draw one column after the other."""
+    return _turns(left, right) <= max(1, min(len(left), len(right)) / 3)
+
+
+def _turns(one: list[Piece], other: list[Piece]) -> int:
+    """How often the drawing of the page passes between two groups."""
+    sides = ((piece, at) for at, side in enumerate((one, other)) for piece in side)
+    drawn = sorted((p.words[0].order, at) for p, at in sides if isinstance(p, Phrase))
+    return sum(a != b for (_, a), (_, b) in pairwise(drawn))
+
+
+def _is_running_text(side: list[Piece]) -> bool:
+    phrases = [piece for piece in side if isinstance(piece, Phrase)]
+    widths = sorted(piece.width for piece in phrases if _is_prose(piece))
+    if len(widths) < max(3, len(phrases) * 0.7):
+        return False
+    return median(widths) >= widths[len(widths) * 9 // 10] * 0.8
+
+
+def _is_prose(piece: Piece) -> bool:
+    return isinstance(piece, Table) or piece.width >= piece.size * _PROSE_WIDTH
