@@ -1,0 +1,101 @@
+"""Adding files to a collection: in the request itself, or straight to S3 when they are large."""
+
+from collections.abc import AsyncGenerator
+
+from fastapi import APIRouter, Request
+from pydantic import BaseModel, Field
+from python_multipart.exceptions import FormParserError
+from starlette.datastructures import UploadFile
+from starlette.formparsers import MultiPartException, MultiPartParser
+
+from stepwell.accounts.access import Right
+from stepwell.api.callers import App, Caller
+from stepwell.api.documents import DIRECT_BYTES, DocumentView
+from stepwell.errors import Invalid, TooLarge
+from stepwell.knowledge.library.intake import Incoming, normal_path
+from stepwell.knowledge.reading.member_names import is_clutter
+from stepwell.services.records import Page, Value
+
+router = APIRouter(prefix="/api", tags=["documents"])
+
+FRAMING_BYTES = 256 * 1024
+"""Room for the parts' headers, so that a file of exactly 4 MB fits."""
+FILES_PER_REQUEST = 5000
+
+_FILES = {"type": "array", "items": {"type": "string", "format": "binary"}}
+_FORM = {"schema": {"type": "object", "required": ["file"], "properties": {"file": _FILES}}}
+
+
+class NewUpload(BaseModel):
+    path: str
+    size: int = Field(gt=0)
+
+
+class UploadView(Value):
+    id: str
+    url: str
+    """PUT the file's bytes here within an hour, without your key. Then complete the upload."""
+
+
+@router.post(
+    "/collections/{collection_id}/documents",
+    status_code=202,
+    openapi_extra={"requestBody": {"required": True, "content": {"multipart/form-data": _FORM}}},
+)
+async def add_documents(
+    app: App, user: Caller, collection_id: str, request: Request
+) -> Page[DocumentView]:
+    """Up to 4 MB in all. A part's filename is the document's path, and may have folders."""
+    library = app.knowledge.library
+    collection = await library.collections.get(user, collection_id, Right.WRITE)
+    documents = await library.intake.add(collection, user.id, await _files_of(request))
+    return Page(items=[DocumentView.of(each) for each in documents], next=None)
+
+
+@router.post("/collections/{collection_id}/uploads", status_code=201)
+async def begin_upload(app: App, user: Caller, collection_id: str, body: NewUpload) -> UploadView:
+    library = app.knowledge.library
+    collection = await library.collections.get(user, collection_id, Right.WRITE)
+    upload, url = await library.uploads.begin(collection, user.id, body.path, body.size)
+    return UploadView(id=upload.id, url=url)
+
+
+@router.post("/collections/{collection_id}/uploads/{upload_id}/complete", status_code=202)
+async def complete_upload(
+    app: App, user: Caller, collection_id: str, upload_id: str
+) -> DocumentView:
+    library = app.knowledge.library
+    collection = await library.collections.get(user, collection_id, Right.WRITE)
+    return DocumentView.of(await library.uploads.complete(collection, user.id, upload_id))
+
+
+async def _files_of(request: Request) -> list[Incoming]:
+    # Parsed here and not by FastAPI, which would take a body of any size before the access check.
+    advice = "Send multipart/form-data, with a part named `file` and a filename for each file."
+    if not request.headers.get("content-type", "").lower().startswith("multipart/form-data"):
+        raise Invalid(advice)
+    parser = MultiPartParser(request.headers, _limited(request), max_files=FILES_PER_REQUEST)
+    try:
+        form = await parser.parse()
+    except (MultiPartException, FormParserError) as error:
+        raise Invalid(f"The form can't be read: {str(error).rstrip('.')}. {advice}") from error
+    try:
+        parts = [part for part in form.getlist("file") if isinstance(part, UploadFile)]
+        if not parts or len(parts) < len(form.getlist("file")):
+            raise Invalid(advice)
+        files = [Incoming.of(normal_path(part.filename or ""), await part.read()) for part in parts]
+    finally:
+        await form.close()
+    return [file for file in files if not is_clutter(file.path)]
+
+
+async def _limited(request: Request) -> AsyncGenerator[bytes, None]:
+    received = 0
+    async for piece in request.stream():
+        received += len(piece)
+        if received > DIRECT_BYTES + FRAMING_BYTES:
+            raise TooLarge(
+                "A request can carry 4 MB. Send fewer files at once, and a larger file with "
+                "`stepwell add` or through POST /api/collections/{id}/uploads."
+            )
+        yield piece
