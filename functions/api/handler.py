@@ -1,0 +1,3 @@
+from stepwell.wiring.api import build
+
+handler = build()

@@ -1,0 +1,3 @@
+from stepwell.wiring.ingest import build
+
+handler = build()

@@ -1,0 +1,3 @@
+from stepwell.wiring.task import build
+
+handler = build()

@@ -1,0 +1,3 @@
+from stepwell.wiring.tick import build
+
+handler = build()

@@ -1,0 +1,1 @@
+"""MiniStack, inside a wrapper that makes it private (`guard`) and durable (`table`, `objects`)."""

@@ -1,0 +1,80 @@
+"""Puts the guard and the durable services together, and does the chores that AWS would."""
+
+import asyncio
+import itertools
+import sqlite3
+from collections.abc import Collection, Mapping
+from datetime import datetime
+
+from stepwell.local import logs
+from stepwell.local.emulator import engine, internals
+from stepwell.local.emulator.exchange import Reply, Request, Service, log
+from stepwell.local.emulator.guard import Guard
+from stepwell.local.emulator.objects import DurableObjects
+from stepwell.local.emulator.secrets import DurableSecrets
+from stepwell.local.emulator.store import Store
+from stepwell.local.emulator.table import DurableTable
+from stepwell.local.folder import DataFolder
+
+KEPT_EXECUTIONS = 100
+EXPIRY_SECONDS = 300
+LAMBDA_REMARKS = ("START RequestId", "END RequestId", "REPORT RequestId")
+
+
+class Wrapper:
+    def __init__(self, folder: DataFolder, secret: str, origins: Collection[str]) -> None:
+        store = Store(folder.database)
+        self._folder = folder
+        self._table = DurableTable(store)
+        self._secrets = DurableSecrets(store)
+        self._objects = DurableObjects(folder.objects)
+        self._restored = asyncio.Event()
+        services: dict[str, Service] = {
+            "cloudformation": engine.forward,
+            "lambda": engine.forward,
+            "s3": self._objects,
+            "dynamodb": self._once_restored(self._table),
+            "secretsmanager": self._once_restored(self._secrets),
+            "states": self._once_restored(engine.forward),
+        }
+        self.app = Guard(secret, origins, services)
+
+    async def restore(self, provider_keys: Mapping[str, str | None]) -> None:
+        """Fills the table and the secrets, once the template has created them."""
+        self._table.restore()
+        await self._secrets.restore(self._folder.admin_key(), provider_keys)
+        self._restored.set()
+
+    async def keep_tidy(self) -> None:
+        for second in itertools.count():
+            self.save_function_logs()
+            internals.forget_history(KEPT_EXECUTIONS)
+            if second % EXPIRY_SECONDS == 0:
+                await self._expire()
+            await asyncio.sleep(1)
+
+    def save_function_logs(self) -> None:
+        lines = [
+            f"{datetime.fromtimestamp(at / 1000):%Y-%m-%d %H:%M:%S} {line}\n"
+            for at, line in internals.take_log_lines()
+            if not line.startswith(LAMBDA_REMARKS)
+        ]
+        if lines:
+            text = "".join(lines).encode(errors="replace")
+            logs.append(self._folder.logs / "functions.log", text)
+
+    async def _expire(self) -> None:
+        try:
+            await self._objects.delete_old_uploads()
+            await self._table.delete_expired()
+        except (OSError, sqlite3.Error) as error:
+            log.error("Expired data could not be deleted this time: %s", error)
+
+    def _once_restored(self, service: Service) -> Service:
+        """After a crash the web server is already calling, and must not find the table empty."""
+
+        async def serve(request: Request) -> Reply:
+            await self._restored.wait()
+            return await service(request)
+
+        return serve

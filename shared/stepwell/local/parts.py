@@ -1,0 +1,128 @@
+"""The parts that stand in for the cloud, and how each starts."""
+
+import http.client
+import os
+import socket
+import sys
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from contextlib import closing, suppress
+from pathlib import Path
+
+from stepwell.local import logs, ports
+from stepwell.local.plans import Deployment, EmulatorPlan, WebPlan
+from stepwell.local.processes import Child
+
+
+class Part(ABC):
+    title: str
+    module: str
+
+    def __init__(self, env: Mapping[str, str], log_folder: Path, keep: Sequence[int]) -> None:
+        self.log = log_folder / f"{self.module}.log"
+        self._env = env
+        self._keep = keep
+        self._child: Child | None = None
+
+    @abstractmethod
+    def start(self) -> None: ...
+
+    @abstractmethod
+    def is_ready(self) -> bool: ...
+
+    def ending(self) -> str | None:
+        return self._child.ending() if self._child else None
+
+    def stop(self) -> None:
+        if self._child:
+            self._child.kill()
+
+    def _spawn(self, *arguments: str, share: Sequence[int] = ()) -> Child:
+        command = [sys.executable, "-m", f"stepwell.local.{self.module}", *arguments]
+        self._child = Child(command, self._env, [*self._keep, *share], self._record)
+        return self._child
+
+    def _record(self, output: bytes) -> None:
+        logs.append(self.log, output)
+
+
+class Emulator(Part):
+    title = "emulator"
+    module = "emulator"
+
+    def __init__(
+        self, env: Mapping[str, str], log_folder: Path, keep: Sequence[int], plan: EmulatorPlan
+    ) -> None:
+        super().__init__(env, log_folder, keep)
+        self._plan = plan
+
+    def start(self) -> None:
+        self._plan.report.unlink(missing_ok=True)
+        self._spawn(share=[self._plan.listener]).tell(self._plan.model_dump_json())
+
+    def is_ready(self) -> bool:
+        return self._plan.report.exists()
+
+    def deployment(self) -> Deployment:
+        return Deployment.model_validate_json(self._plan.report.read_text())
+
+
+class WebServer(Part):
+    title = "web server"
+    module = "web"
+
+    def __init__(
+        self, env: Mapping[str, str], log_folder: Path, keep: Sequence[int], listener: socket.socket
+    ) -> None:
+        super().__init__(env, log_folder, keep)
+        self._listener = listener
+        self._plan: WebPlan | None = None
+
+    def start(self) -> None:
+        child = self._spawn(share=[self._listener.fileno()])
+        if self._plan:
+            child.tell(self._plan.model_dump_json())
+
+    def open(self, deployment: Deployment) -> None:
+        """Until this, the port refuses connections, so nothing looks healthy too early."""
+        assert self._child
+        ports.listen(self._listener)
+        self._plan = WebPlan(listener=self._listener.fileno(), settings=deployment.web_settings)
+        self._child.tell(self._plan.model_dump_json())
+
+    def is_ready(self) -> bool:
+        return _is_healthy(ports.port_of(self._listener), "/api/health", {})
+
+
+class ModelHost(Part):
+    title = "model host"
+    module = "modelhost"
+
+    def __init__(
+        self, env: Mapping[str, str], log_folder: Path, keep: Sequence[int], port: int, chat: bool
+    ) -> None:
+        super().__init__(env, log_folder, keep)
+        self._port = port
+        self._chat = chat
+
+    def start(self) -> None:
+        self._spawn("--port", str(self._port), *(["--chat"] if self._chat else [])).tell("")
+
+    def is_ready(self) -> bool:
+        key = self._env["STEPWELL_MODEL_HOST_KEY"]
+        return _is_healthy(self._port, "/health", {"Authorization": f"Bearer {key}"})
+
+    def _record(self, output: bytes) -> None:
+        """It is quiet but for the progress of its downloads, which the user should see."""
+        super()._record(output)
+        with suppress(OSError):
+            os.write(sys.stderr.fileno(), output)
+
+
+def _is_healthy(port: int, path: str, headers: Mapping[str, str]) -> bool:
+    with closing(http.client.HTTPConnection(ports.LOOPBACK, port, timeout=2)) as connection:
+        try:
+            connection.request("GET", path, headers=headers)
+            return connection.getresponse().status == 200
+        except (OSError, http.client.HTTPException):
+            return False

@@ -1,0 +1,32 @@
+"""What the supervisor tells its children. It goes over standard input, as it holds keys."""
+
+from pathlib import Path
+
+from pydantic import BaseModel
+
+ACCOUNT = "000000000000"
+REGION = "us-east-1"
+# The name of the stack, its table and its bucket.
+NAME = "stepwell"
+
+
+class EmulatorPlan(BaseModel):
+    listener: int
+    folder: Path
+    app_origins: list[str]
+    parameters: dict[str, str]
+    """For template.yaml."""
+    provider_keys: dict[str, str | None]
+    """Changes to the keys secret. `None` removes a key."""
+    report: Path
+    """Where to write the `Deployment`, once it can take work."""
+
+
+class Deployment(BaseModel):
+    web_settings: dict[str, str]
+    """The environment that the template gives the web app."""
+
+
+class WebPlan(BaseModel):
+    listener: int
+    settings: dict[str, str]

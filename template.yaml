@@ -1,0 +1,412 @@
+AWSTemplateFormatVersion: "2010-09-09"
+Transform: AWS::Serverless-2016-10-31
+Description: Stepwell, an agent workspace. `stepwell up` deploys this same file on one machine.
+
+Parameters:
+  ModelUrl:
+    Type: String
+    Default: ""
+    Description: An OpenAI-compatible base URL for chat. Its key is `model` in the keys secret.
+  Model:
+    Type: String
+    Default: ""
+    Description: The chat model at ModelUrl.
+  EmbedUrl:
+    Type: String
+    Default: ""
+    Description: The same for embeddings. Its key is `embed` in the keys secret.
+  EmbedModel:
+    Type: String
+    Default: ""
+    Description: The embedding model at EmbedUrl.
+  ModelHostUrl:
+    Type: String
+    Default: ""
+    Description: The local model host, set by `stepwell up`. Leave it empty on AWS.
+  LocalModel:
+    Type: String
+    Default: ""
+    Description: The model host's chat model, set by `stepwell up`. Leave it empty on AWS.
+  TableName:
+    Type: String
+    Default: ""
+    Description: A fixed name for the table. Empty gives a generated one.
+  ExistingBucket:
+    Type: String
+    Default: ""
+    Description: The name of a bucket to use. Empty creates one.
+
+Conditions:
+  NamesTable: !Not [!Equals [!Ref TableName, ""]]
+  CreatesBucket: !Equals [!Ref ExistingBucket, ""]
+
+Globals:
+  Function:
+    Runtime: python3.13
+    Architectures: [x86_64]
+    Handler: handler.handler
+    LoggingConfig:
+      LogGroup: !Ref Logs
+    Environment:
+      Variables:
+        STEPWELL_TABLE: !Ref Table
+        STEPWELL_BUCKET: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]
+        STEPWELL_ADMIN_SECRET: !Ref AdminSecret
+        STEPWELL_KEYS_SECRET: !Ref KeysSecret
+        # The machines call the functions, so the functions can know them only by name.
+        STEPWELL_TASK_MACHINE: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:stateMachine:${AWS::StackName}-task
+        STEPWELL_INGEST_MACHINE: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:stateMachine:${AWS::StackName}-ingest
+        STEPWELL_MODEL_URL: !Ref ModelUrl
+        STEPWELL_MODEL: !Ref Model
+        STEPWELL_EMBED_URL: !Ref EmbedUrl
+        STEPWELL_EMBED_MODEL: !Ref EmbedModel
+        STEPWELL_MODEL_HOST_URL: !Ref ModelHostUrl
+        STEPWELL_LOCAL_MODEL: !Ref LocalModel
+
+Resources:
+  # Data. It outlives the stack.
+
+  Table:
+    Type: AWS::DynamoDB::Table
+    DeletionPolicy: RetainExceptOnCreate
+    UpdateReplacePolicy: Retain
+    Properties:
+      TableName: !If [NamesTable, !Ref TableName, !Ref AWS::NoValue]
+      BillingMode: PAY_PER_REQUEST
+      AttributeDefinitions:
+        - {AttributeName: pk, AttributeType: S}
+        - {AttributeName: sk, AttributeType: S}
+        - {AttributeName: listed_in, AttributeType: S}
+        - {AttributeName: listed_as, AttributeType: S}
+        - {AttributeName: due_in, AttributeType: S}
+        - {AttributeName: due_at, AttributeType: "N"}
+      KeySchema:
+        - {AttributeName: pk, KeyType: HASH}
+        - {AttributeName: sk, KeyType: RANGE}
+      GlobalSecondaryIndexes:
+        - IndexName: listing
+          KeySchema:
+            - {AttributeName: listed_in, KeyType: HASH}
+            - {AttributeName: listed_as, KeyType: RANGE}
+          Projection:
+            ProjectionType: ALL
+        - IndexName: due
+          KeySchema:
+            - {AttributeName: due_in, KeyType: HASH}
+            - {AttributeName: due_at, KeyType: RANGE}
+          Projection:
+            ProjectionType: INCLUDE
+            NonKeyAttributes: [due_kind, due_id]
+      TimeToLiveSpecification:
+        AttributeName: expires
+        Enabled: true
+      PointInTimeRecoverySpecification:
+        PointInTimeRecoveryEnabled: true
+
+  Bucket:
+    Type: AWS::S3::Bucket
+    Condition: CreatesBucket
+    DeletionPolicy: RetainExceptOnCreate
+    UpdateReplacePolicy: Retain
+    Properties:
+      PublicAccessBlockConfiguration:
+        BlockPublicAcls: true
+        BlockPublicPolicy: true
+        IgnorePublicAcls: true
+        RestrictPublicBuckets: true
+      CorsConfiguration:
+        CorsRules:
+          # Naming the app's own URL would be circular. The presigned URL is what grants access.
+          - AllowedOrigins: [!Sub "https://*.lambda-url.${AWS::Region}.on.aws"]
+            AllowedMethods: [GET, PUT]
+            AllowedHeaders: ["*"]
+            MaxAge: 3600
+      LifecycleConfiguration:
+        Rules:
+          - Id: abandoned-uploads
+            Status: Enabled
+            Prefix: uploads/
+            ExpirationInDays: 7
+            AbortIncompleteMultipartUpload:
+              DaysAfterInitiation: 1
+
+  AdminSecret:
+    Type: AWS::SecretsManager::Secret
+    Properties:
+      Name: !Sub ${AWS::StackName}-admin-key
+      Description: The first admin's API key.
+      GenerateSecretString:
+        PasswordLength: 43
+        ExcludePunctuation: true
+
+  KeysSecret:
+    Type: AWS::SecretsManager::Secret
+    DeletionPolicy: RetainExceptOnCreate
+    UpdateReplacePolicy: Retain
+    Properties:
+      Name: !Sub ${AWS::StackName}-provider-keys
+      Description: Model providers' keys, as a JSON object of name to key.
+      # Never edit this value: an update would replace the keys that admins have stored.
+      SecretString: "{}"
+
+  Logs:
+    Type: AWS::Logs::LogGroup
+    DeletionPolicy: Delete
+    UpdateReplacePolicy: Delete
+    Properties:
+      RetentionInDays: 30
+
+  # Layers. `sam build` makes each with pip, so it needs no Docker.
+
+  PackageLayer:
+    Type: AWS::Serverless::LayerVersion
+    Metadata: {BuildMethod: python3.13, BuildArchitecture: x86_64}
+    Properties:
+      Description: The stepwell package, with the web app.
+      ContentUri: shared/
+      CompatibleRuntimes: [python3.13]
+
+  CoreLayer:
+    Type: AWS::Serverless::LayerVersion
+    Metadata: {BuildMethod: python3.13, BuildArchitecture: x86_64}
+    Properties:
+      Description: The web framework, and the AWS and model clients.
+      ContentUri: layers/core/
+      CompatibleRuntimes: [python3.13]
+
+  SearchLayer:
+    Type: AWS::Serverless::LayerVersion
+    Metadata: {BuildMethod: python3.13, BuildArchitecture: x86_64}
+    Properties:
+      Description: Keyword and vector search.
+      ContentUri: layers/search/
+      CompatibleRuntimes: [python3.13]
+
+  DocumentsLayer:
+    Type: AWS::Serverless::LayerVersion
+    Metadata: {BuildMethod: python3.13, BuildArchitecture: x86_64}
+    Properties:
+      Description: Readers of file formats.
+      ContentUri: layers/documents/
+      CompatibleRuntimes: [python3.13]
+
+  # Functions. Each gets a role of its own, holding the policies that it lists.
+
+  ApiFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      FunctionName: !Sub ${AWS::StackName}-api
+      Description: The HTTP API and the web app.
+      CodeUri: functions/api/
+      Layers: [!Ref CoreLayer, !Ref SearchLayer, !Ref PackageLayer]
+      MemorySize: 1769
+      EphemeralStorage: {Size: 4096}
+      Timeout: 120
+      Environment:
+        Variables:
+          STEPWELL_STREAM_URL: !GetAtt StreamFunctionUrl.FunctionUrl
+      FunctionUrlConfig:
+        AuthType: NONE
+      Policies:
+        - !Ref UseData
+        - !Ref StartTasks
+        - !Ref StartIngestion
+        - !Ref CallModels
+        - !Ref ServeAdmins
+
+  StreamFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      FunctionName: !Sub ${AWS::StackName}-stream
+      Description: The same app behind Lambda Web Adapter, for replies that stream.
+      CodeUri: functions/stream/
+      Handler: run.sh
+      Layers:
+        - !Ref CoreLayer
+        - !Ref SearchLayer
+        - !Ref PackageLayer
+        - !Sub arn:${AWS::Partition}:lambda:${AWS::Region}:753240598075:layer:LambdaAdapterLayerX86:30
+      MemorySize: 1024
+      EphemeralStorage: {Size: 4096}
+      Timeout: 900
+      Environment:
+        Variables:
+          AWS_LAMBDA_EXEC_WRAPPER: /opt/bootstrap
+          AWS_LWA_INVOKE_MODE: response_stream
+          AWS_LWA_PORT: "8080"
+          AWS_LWA_READINESS_CHECK_PROTOCOL: tcp
+      FunctionUrlConfig:
+        AuthType: NONE
+        InvokeMode: RESPONSE_STREAM
+        # Callers send bearer tokens, never cookies, so another origin gains nothing by this.
+        Cors:
+          AllowOrigins: ["*"]
+          AllowMethods: [GET, POST]
+          AllowHeaders: [authorization, content-type, last-event-id]
+          MaxAge: 3600
+      Policies:
+        - !Ref UseData
+        - !Ref StartTasks
+        - !Ref StartIngestion
+        - !Ref CallModels
+        - !Ref ServeAdmins
+
+  TaskFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      FunctionName: !Sub ${AWS::StackName}-task
+      Description: One step of a turn.
+      CodeUri: functions/task/
+      Layers: [!Ref CoreLayer, !Ref SearchLayer, !Ref PackageLayer]
+      MemorySize: 1769
+      EphemeralStorage: {Size: 4096}
+      Timeout: 900
+      Policies:
+        - !Ref UseData
+        - !Ref StartTasks
+        - !Ref CallModels
+
+  IngestFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      FunctionName: !Sub ${AWS::StackName}-ingest
+      Description: One step of reading, embedding or indexing documents.
+      CodeUri: functions/ingest/
+      Layers: [!Ref CoreLayer, !Ref SearchLayer, !Ref DocumentsLayer, !Ref PackageLayer]
+      MemorySize: 3008
+      EphemeralStorage: {Size: 4096}
+      Timeout: 900
+      Policies:
+        - !Ref UseData
+        - !Ref StartIngestion
+        - !Ref CallModels
+
+  TickFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      FunctionName: !Sub ${AWS::StackName}-tick
+      Description: Starts whatever work is due or has stalled.
+      CodeUri: functions/tick/
+      Layers: [!Ref CoreLayer, !Ref PackageLayer]
+      MemorySize: 512
+      Timeout: 55
+      Events:
+        EachMinute:
+          Type: Schedule
+          Properties:
+            Schedule: rate(1 minute)
+      Policies:
+        - !Ref UseData
+        - !Ref StartTasks
+        - !Ref StartIngestion
+
+  # State machines
+
+  TaskMachine:
+    Type: AWS::Serverless::StateMachine
+    Properties:
+      Name: !Sub ${AWS::StackName}-task
+      DefinitionUri: statemachines/task.asl.json
+      DefinitionSubstitutions:
+        TaskFunctionArn: !GetAtt TaskFunction.Arn
+      Policies:
+        - LambdaInvokePolicy: {FunctionName: !Ref TaskFunction}
+
+  IngestMachine:
+    Type: AWS::Serverless::StateMachine
+    Properties:
+      Name: !Sub ${AWS::StackName}-ingest
+      DefinitionUri: statemachines/ingest.asl.json
+      DefinitionSubstitutions:
+        IngestFunctionArn: !GetAtt IngestFunction.Arn
+      Policies:
+        - LambdaInvokePolicy: {FunctionName: !Ref IngestFunction}
+
+  # Policies
+
+  UseData:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action:
+              - dynamodb:BatchGetItem
+              - dynamodb:BatchWriteItem
+              - dynamodb:ConditionCheckItem
+              - dynamodb:DeleteItem
+              - dynamodb:GetItem
+              - dynamodb:PutItem
+              - dynamodb:Query
+              - dynamodb:UpdateItem
+            Resource: [!GetAtt Table.Arn, !Sub "${Table.Arn}/index/*"]
+          - Effect: Allow
+            Action: [s3:DeleteObject, s3:GetObject, s3:ListBucket, s3:PutObject]
+            Resource:
+              - !Sub
+                - arn:${AWS::Partition}:s3:::${Name}
+                - Name: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]
+              - !Sub
+                - arn:${AWS::Partition}:s3:::${Name}/*
+                - Name: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]
+
+  StartTasks:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: [states:StartExecution]
+            Resource: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:stateMachine:${AWS::StackName}-task
+
+  StartIngestion:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: [states:StartExecution]
+            Resource: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:stateMachine:${AWS::StackName}-ingest
+
+  CallModels:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: [secretsmanager:GetSecretValue]
+            Resource: !Ref KeysSecret
+          - Effect: Allow
+            Action: [bedrock:InvokeModel, bedrock:InvokeModelWithResponseStream]
+            Resource:
+              # An inference profile may route a call to any region.
+              - !Sub arn:${AWS::Partition}:bedrock:*::foundation-model/*
+              - !Sub arn:${AWS::Partition}:bedrock:*:${AWS::AccountId}:inference-profile/*
+
+  ServeAdmins:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: [secretsmanager:GetSecretValue]
+            Resource: !Ref AdminSecret
+          - Effect: Allow
+            Action: [secretsmanager:PutSecretValue]
+            Resource: !Ref KeysSecret
+
+Outputs:
+  Url:
+    Description: The web app and the API.
+    Value: !GetAtt ApiFunctionUrl.FunctionUrl
+  StreamUrl:
+    Description: The same API, for replies that stream.
+    Value: !GetAtt StreamFunctionUrl.FunctionUrl
+  AdminKeySecret:
+    Description: The secret that holds the first admin's API key.
+    Value: !Ref AdminSecret
