@@ -1,0 +1,160 @@
+"""The one way to a model. A caller names a role, and the gateway finds who serves it."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Sequence
+from contextlib import aclosing
+from typing import TypeVar
+
+from pydantic import BaseModel
+
+from stepwell.models.adapters.exchange import Ask
+from stepwell.models.adapters.link import Links
+from stepwell.models.chat import answer
+from stepwell.models.config import Routing, load_config
+from stepwell.models.embedders import Embedder
+from stepwell.models.messages import (
+    ChatRequest,
+    Image,
+    Message,
+    ModelProfile,
+    Reply,
+    Role,
+    StreamItem,
+    UserMessage,
+)
+from stepwell.models.metering import Meter, Till, UsageListener
+from stepwell.models.prices import Tokens
+from stepwell.models.prompts import prompt
+from stepwell.models.structured import ask_for
+from stepwell.models.vectors import Purpose, Vectors
+from stepwell.services.secrets import Keyring
+from stepwell.services.table import Table
+from stepwell.settings import Settings
+
+__all__ = ["Embedder", "Gateway", "Models", "UsageListener"]
+
+M = TypeVar("M", bound=BaseModel)
+
+
+class Gateway:
+    """Lives as long as its process, and keeps the connections."""
+
+    def __init__(self, table: Table, keyring: Keyring, settings: Settings) -> None:
+        self.table = table
+        self.keyring = keyring
+        self.settings = settings
+        self.links = Links(keyring)
+
+    def session(self, meter: Meter, on_usage: UsageListener | None = None) -> "Models":
+        return Models(self, meter, on_usage)
+
+    async def routing(self) -> Routing:
+        return Routing(await load_config(self.table), self.settings)
+
+    async def warm(self) -> None:
+        """Does now what would otherwise delay the first answer. It calls no provider."""
+        for endpoint in (await self.routing()).chain("chat"):
+            await self.links.to(endpoint)
+
+    async def close(self) -> None:
+        await self.links.close()
+
+
+class Models:
+    """The models for one piece of work. It sees the settings as they were at its first call."""
+
+    def __init__(self, gateway: Gateway, meter: Meter, on_usage: UsageListener | None) -> None:
+        self._gateway = gateway
+        self._links = gateway.links
+        self._meter = meter
+        self._on_usage = on_usage
+        self._loading = asyncio.Lock()
+        self._loaded: Routing | None = None
+        self._image_texts: dict[Image, str] = {}
+
+    def stream(self, role: Role, request: ChatRequest) -> AsyncGenerator[StreamItem, None]:
+        """Deltas, a `Restart` for each broken try, and at last the `Reply`."""
+        return self._stream(Ask(role, request))
+
+    async def complete(self, role: Role, request: ChatRequest) -> str:
+        return await self._complete(Ask(role, request))
+
+    async def structured(self, role: Role, request: ChatRequest, kind: type[M]) -> M:
+        """An answer of that type. A model that errs is told how, and tries once more."""
+        return await ask_for(kind, role, request, self._complete)
+
+    async def read_image(self, image: Image) -> str:
+        message = UserMessage(content=prompt("read_image"), images=(image,))
+        return await self.complete("vision", ChatRequest(messages=(message,)))
+
+    async def profile(self, role: Role) -> ModelProfile:
+        first = (await self._routing()).require(role)[0]
+        return ModelProfile(
+            name=first.model, window=first.window, max_output=first.output_limit, small=first.small
+        )
+
+    async def estimate(self, role: Role, input_tokens: int, output_tokens: int) -> float | None:
+        """What that many tokens would cost, if the role's model has a price."""
+        routing = await self._routing()
+        price = routing.price(routing.require(role)[0])
+        return price.of(Tokens(input_tokens, output_tokens)) if price else None
+
+    async def currency(self) -> str:
+        return (await self._routing()).config.currency
+
+    async def serves(self, role: Role) -> bool:
+        return bool((await self._routing()).chain(role))
+
+    async def default_embedder(self, english: bool) -> Embedder:
+        return (await self._routing()).default_embedder(english)
+
+    async def embedders(self) -> list[Embedder]:
+        return (await self._routing()).embedders()
+
+    async def embed(
+        self, embedder: Embedder, texts: Sequence[str], purpose: Purpose = "document"
+    ) -> list[list[float]]:
+        """One vector for each text. A query fails fast; documents wait out a busy provider."""
+        till = await self._till()
+        chain = till.routing.embedding_chain(embedder)
+        return await Vectors(self._links, till, chain).embed(texts, purpose)
+
+    async def rerank(self, query: str, texts: Sequence[str]) -> list[float]:
+        """One score for each text, in the order given. Higher is better."""
+        if not texts:
+            return []
+        till = await self._till()
+        return await Vectors(self._links, till, till.routing.require("rerank")).rerank(query, texts)
+
+    async def _stream(self, ask: Ask) -> AsyncGenerator[StreamItem, None]:
+        till = await self._till()
+        chain = till.routing.require(ask.role)
+        if not chain[0].images and ask.role != "vision":
+            messages = tuple([await self._without_images(m) for m in ask.request.messages])
+            ask = Ask(ask.role, ask.request.model_copy(update={"messages": messages}), ask.schema)
+        if any(isinstance(m, UserMessage) and m.images for m in ask.request.messages):
+            chain = [endpoint for endpoint in chain if endpoint.images] or chain
+        async with aclosing(answer(self._links, till, chain, ask)) as items:
+            async for item in items:
+                yield item
+
+    async def _complete(self, ask: Ask) -> str:
+        replies = [item async for item in self._stream(ask) if isinstance(item, Reply)]
+        return replies[0].message.content.strip()
+
+    async def _without_images(self, message: Message) -> Message:
+        if not (isinstance(message, UserMessage) and message.images):
+            return message
+        for image in message.images:
+            if image not in self._image_texts:
+                self._image_texts[image] = await self.read_image(image)
+        texts = [prompt("image_text").format(text=self._image_texts[i]) for i in message.images]
+        return UserMessage(content="\n\n".join([*texts, message.content]))
+
+    async def _till(self) -> Till:
+        return Till(await self._routing(), self._meter, self._on_usage)
+
+    async def _routing(self) -> Routing:
+        async with self._loading:
+            self._loaded = self._loaded or await self._gateway.routing()
+        return self._loaded
