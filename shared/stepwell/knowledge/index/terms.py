@@ -8,6 +8,8 @@ from itertools import islice, pairwise
 from math import log
 from typing import TYPE_CHECKING
 
+from stepwell.knowledge.chunking import Chunk
+
 if TYPE_CHECKING:
     from tantivy import TextAnalyzer
 
@@ -38,20 +40,18 @@ _FILLERS = """
 
 def terms(text: str) -> list[str]:
     """Every term of a passage, as often as it occurs."""
-    words, runs = _separate(text)
-    found = _analyzer().analyze(words) + _DOTTED_NUMBER.findall(words)
-    for run in runs:
-        found += [*run, *_pairs(run)]
-    return found
+    return _terms(text, skipping="")
+
+
+def chunk_terms(chunk: Chunk) -> list[str]:
+    """Its title and headings count twice: they say what it is about."""
+    return terms(f"{chunk.trail}\n{chunk.search_text}")
 
 
 def query_terms(text: str) -> dict[str, int]:
     """The terms to look for, and how often each occurs. Filler words count only if alone."""
-    words, runs = _separate(text)
-    found = _analyzer(_FILLERS).analyze(words) + _DOTTED_NUMBER.findall(words)
-    for run in runs:
-        found += [*run, *_pairs(run)]
-    return dict(islice(Counter(found or terms(text)).items(), MAX_QUERY_TERMS))
+    found = _terms(text, skipping=_FILLERS) or terms(text)
+    return dict(islice(Counter(found).items(), MAX_QUERY_TERMS))
 
 
 def rarity(holding: int, total: int) -> float:
@@ -59,17 +59,17 @@ def rarity(holding: int, total: int) -> float:
     return log(1 + (total - holding + 0.5) / (holding + 0.5))
 
 
-def _separate(text: str) -> tuple[str, list[str]]:
+def _terms(text: str, skipping: str) -> list[str]:
     plain = _SILENT.sub("", unicodedata.normalize("NFKC", text).casefold())
-    return _UNSPACED.sub(" ", plain), _UNSPACED.findall(plain)
-
-
-def _pairs(run: str) -> list[str]:
-    return [first + second for first, second in pairwise(run)]
+    words = _UNSPACED.sub(" ", plain)
+    found = _analyzer(skipping).analyze(words) + _DOTTED_NUMBER.findall(words)
+    for run in _UNSPACED.findall(plain):
+        found += [*run, *(first + second for first, second in pairwise(run))]
+    return found
 
 
 @cache
-def _analyzer(skipping: str = "") -> "TextAnalyzer":
+def _analyzer(skipping: str) -> "TextAnalyzer":
     from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
 
     return (

@@ -22,12 +22,12 @@ def encode(vectors: Vectors) -> Codes:
     return codes
 
 
-def unit(vectors: Vectors | Codes) -> Vectors:
+def unit(vectors: NDArray[np.float32 | np.int8]) -> Vectors:
     scaled: Vectors = vectors * scales_of(vectors)[..., np.newaxis]
     return scaled
 
 
-def scales_of(vectors: Vectors | Codes) -> Vectors:
+def scales_of(vectors: NDArray[np.float32 | np.int8]) -> Vectors:
     """What each row must be multiplied by to have length 1."""
     lengths = np.sqrt(np.einsum("...i,...i->...", vectors, vectors, dtype=np.float32))
     scales: Vectors = 1 / np.where(lengths > 0, lengths, np.float32(1))
@@ -56,3 +56,10 @@ def require_width(vectors: Vectors, width: int) -> None:
             f"The embedding model now gives {vectors.shape[-1]} dimensions, and this collection "
             f"was indexed with {width}. Choose its embedder again to rebuild it."
         )
+
+
+def unit_vector(values: Sequence[float]) -> Vectors:
+    vector = np.array(values, dtype=np.float32)
+    if not np.isfinite(vector).all():
+        raise Invalid("The embedding model didn't give a usable vector for the query.")
+    return unit(vector)

@@ -6,6 +6,7 @@ from typing import Literal
 from stepwell.services.records import Value
 
 MAX_HITS = 100
+MAX_QUERY_LENGTH = 10_000
 
 
 class Query(Value):

@@ -15,7 +15,7 @@ from pydantic import TypeAdapter
 
 from stepwell.knowledge.chunking import Chunk
 from stepwell.knowledge.index.port import RevisionKey
-from stepwell.knowledge.index.terms import terms
+from stepwell.knowledge.index.terms import chunk_terms
 from stepwell.knowledge.index.vectors import Codes, scales_of
 
 ARCHIVE = "zip"
@@ -62,7 +62,7 @@ def write_segment(name: str, rows: Sequence[Row], archive: Path) -> list[Run]:
         writer = tantivy.Index(SCHEMA, scratch).writer(WRITER_BYTES, num_threads=1)
         for row, number in zip(rows, numbers, strict=True):
             document = tantivy.Document()
-            document.add_text("terms", " ".join(terms(row.chunk.search_text)))
+            document.add_text("terms", " ".join(chunk_terms(row.chunk)))
             document.add_unsigned("run", run_term(name, number))
             document.add_bytes("chunk", row.chunk.model_dump_json().encode())
             writer.add_document(document)

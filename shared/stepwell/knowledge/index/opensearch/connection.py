@@ -1,9 +1,9 @@
 """A client for one cluster, and the edge where its errors become ours."""
 
 import ssl
+from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
 import opensearchpy
 from opensearchpy.helpers import BulkIndexError
@@ -23,7 +23,8 @@ class Connection:
         """Of the indexes seen so far. An index keeps the layout that it was made with."""
         self.client = opensearchpy.AsyncOpenSearch(
             hosts=[cluster.url],
-            http_auth=_auth(cluster, password),
+            headers=_basic_auth(cluster, password) if cluster.auth == "basic" else None,
+            http_auth=_signer(cluster) if cluster.auth == "sigv4" else None,
             connection_class=opensearchpy.AsyncHttpConnection,
             ssl_context=_trust(cluster.ca_certificate),
             timeout=TIMEOUT_SECONDS,
@@ -61,12 +62,14 @@ def reaching_cluster() -> Iterator[None]:
         raise Unavailable("OpenSearch's reply can't be read.") from error
 
 
-def _auth(cluster: Cluster, password: str | None) -> Any:
-    if cluster.auth == "basic":
-        return (cluster.username, password or "")
-    if cluster.auth == "none":
-        return None
+def _basic_auth(cluster: Cluster, password: str | None) -> dict[str, str]:
+    # The client's own would send Latin-1, where the server reads UTF-8.
+    return {
+        "authorization": "Basic " + b64encode(f"{cluster.username}:{password}".encode()).decode()
+    }
 
+
+def _signer(cluster: Cluster) -> opensearchpy.AWSV4SignerAsyncAuth:
     from stepwell.services.aws import signing_credentials
 
     service = "aoss" if cluster.serverless else "es"

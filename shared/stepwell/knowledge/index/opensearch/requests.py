@@ -1,4 +1,4 @@
-"""How chunks lie in OpenSearch, and the requests that find them. Users' text is only ever a term."""
+"""How chunks lie in OpenSearch, and the requests that find them. No text is parsed as a query."""
 
 from base64 import b64decode, b64encode
 from collections.abc import Collection, Iterator, Mapping
@@ -8,7 +8,7 @@ import numpy as np
 
 from stepwell.knowledge.chunking import Chunk
 from stepwell.knowledge.index.port import Candidate, Entry, RevisionKey, Vectors
-from stepwell.knowledge.index.terms import terms
+from stepwell.knowledge.index.terms import chunk_terms
 from stepwell.knowledge.index.vectors import encode, scales_of, unit
 
 Json: TypeAlias = dict[str, Any]
@@ -68,7 +68,7 @@ def additions(entry: Entry, layout: Layout) -> Iterator[Json]:
             "document_id": entry.key.document_id,
             "revision": entry.key.revision,
             "chunk": chunk.model_dump_json(),
-            "terms": " ".join(terms(chunk.search_text)),
+            "terms": " ".join(chunk_terms(chunk)),
             "codes": b64encode(codes.tobytes()).decode(),
             "scale": float(scales_of(codes)),
         }
