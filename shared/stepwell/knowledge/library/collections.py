@@ -6,7 +6,7 @@ from typing import TypeGuard
 from stepwell.accounts.access import Access, Right, require
 from stepwell.accounts.users import User
 from stepwell.knowledge.library.counts import Counts, counts_of
-from stepwell.knowledge.library.jobs import Drop, Erase, Job, Rebuild
+from stepwell.knowledge.library.jobs import FIRST, Drop, Erase, Job, Rebuild
 from stepwell.knowledge.library.queue import Queue
 from stepwell.knowledge.library.records import Backend, Collection, IndexRef
 from stepwell.models.embedders import Embedder
@@ -100,7 +100,7 @@ class Collections:
         async def attempt() -> None:
             collection = await self.get(user, collection_id, Right.OWN)
             collection.deleted = True
-            job = Job(collection_id=collection.id, user_id=user.id, work=Erase())
+            job = Job(collection_id=collection.id, id=FIRST, user_id=user.id, work=Erase())
             await self._queue.add(job, Put(collection))
 
         await until_accepted(attempt)

@@ -108,11 +108,15 @@ class Intake:
         await self._store(arrival, list(zip(documents, files, strict=True)), *guards)
         return documents
 
-    async def _still_there(self, archive: Life) -> Unchanged:
+    async def _still_there(self, archive: Life) -> Write:
         document = await self._table.get(Document, Document.at(archive.document_id))
         if document is None or document.life != archive:
             raise NotFound("archive")
-        return Unchanged(document)
+        if document.members is not None:
+            return Unchanged(document)
+        # From its first member on, deleting it must delete them too.
+        document.members = 0
+        return Put(document)
 
     async def _store(
         self, arrival: "_Arrival", pairs: Sequence[tuple[Document, Incoming]], *together: Write

@@ -24,8 +24,11 @@ from stepwell.knowledge.library.records import (
 )
 from stepwell.services.records import Key, Record, Value, new_id
 
-BATCH = 45
+BATCH = 40
 """Revisions in a job. Each takes two of a transaction's 100 writes, and a few more go with them."""
+
+FIRST = "0"
+"""The id that puts a job at the head of its queue."""
 
 
 class Item(Value):
@@ -53,6 +56,14 @@ class Item(Value):
     @property
     def ref(self) -> RevisionRef:
         return RevisionRef(self.document_id, self.revision)
+
+    def fits(self, index: IndexRef | None) -> bool:
+        """Whether it is ready to go into that index."""
+        vectors = None if self.error else self.vectors
+        return vectors is not None and index is not None and vectors.embedder == index.embedder
+
+    def bound_for(self, index: IndexRef) -> "Item":
+        return self if self.fits(index) else self.model_copy(update={"vectors": None})
 
     def failed(self, error: str) -> "Item":
         return self.model_copy(update={"error": error})
@@ -108,13 +119,20 @@ class Drop(Value):
     index: IndexRef
 
 
+class Sweep(Value):
+    """Removes the pieces of a large document, once they are joined."""
+
+    kind: Literal["sweep"] = "sweep"
+    folder: str
+
+
 class Erase(Value):
     """Removes a deleted collection."""
 
     kind: Literal["erase"] = "erase"
 
 
-Work = Batch | Share | Retire | Forget | Rebuild | Drop | Erase
+Work = Batch | Share | Retire | Forget | Rebuild | Drop | Sweep | Erase
 
 
 def queue_of(collection_id: str) -> str:
@@ -138,9 +156,18 @@ class Job(Record):
     suspect: str | None = None
     """After a crash, the document that is being read, so that the next crash has a name."""
 
+    @staticmethod
+    def at(collection_id: str, job_id: str) -> Key:
+        return Key(queue_of(collection_id), f"job#{job_id}")
+
     @property
     def key(self) -> Key:
-        return Key(queue_of(self.collection_id), f"job#{self.id}")
+        return self.at(self.collection_id, self.id)
+
+    @property
+    def is_queued(self) -> bool:
+        """False once this copy has been deleted from the table."""
+        return self._stamp is not None
 
     @property
     def items(self) -> tuple[Item, ...]:
@@ -151,6 +178,11 @@ class Job(Record):
     @property
     def rebuild(self) -> IndexRef | None:
         return self.work.rebuild if isinstance(self.work, Batch | Share | Rebuild) else None
+
+    @property
+    def is_writers(self) -> bool:
+        """Whether it must run in the one lane that may change indexes and documents."""
+        return self.work.kind not in ("read", "embed") and not isinstance(self.work, Share)
 
     def then(self, work: Work) -> "Job":
         """A successor, which keeps this job's place in the queue."""

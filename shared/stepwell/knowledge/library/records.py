@@ -84,6 +84,10 @@ class Life(NamedTuple):
     document_id: str
     mark: str
 
+    @classmethod
+    def of(cls, revision: RevisionRef) -> "Life":
+        return cls(revision.document_id, revision.revision.partition("-")[0])
+
 
 class Document(Record):
     id: str

@@ -1,0 +1,146 @@
+"""Works through one lane of a wave.
+
+A worker claims a job by writing it. Every later write is conditional on that claim, so a worker
+that has been replaced can finish nothing.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from stepwell.errors import StepwellError, Unavailable
+from stepwell.knowledge.ingest import embed, read, rebuild, setbacks, upkeep
+from stepwell.knowledge.ingest.commit import commit
+from stepwell.knowledge.ingest.onward import chunks_in
+from stepwell.knowledge.ingest.shift import Overtaken, Shift
+from stepwell.knowledge.ingest.steps import Lane
+from stepwell.knowledge.ingest.unpack import unpack_archive
+from stepwell.knowledge.library.jobs import Batch, Drop, Forget, Job, Rebuild, Retire, Share, Sweep
+from stepwell.knowledge.library.queue import Run
+from stepwell.knowledge.library.records import Collection
+from stepwell.services.telemetry import log
+from stepwell.services.writes import Delete
+
+COMMIT_CHUNKS = 5000
+
+_SHARES = {
+    "unpack": unpack_archive,
+    "read_pages": read.read_pages,
+    "join_pages": read.join_pages,
+    "embed_slices": embed.embed_slices,
+    "join_slices": embed.join_slices,
+}
+
+
+async def work_through(lane: Lane, shift: Shift) -> None:
+    table = shift.library.table
+    run = await table.get(Run, Run.at(lane.collection_id))
+    if run is None or run.id != lane.run:
+        return
+    jobs = await table.get_many(Job, (Job.at(lane.collection_id, each) for each in lane.jobs))
+    if await table.get(Collection, Collection.at(lane.collection_id)) is None:
+        # They were queued in the moment that their collection was erased.
+        for job in jobs.values():
+            await table.write(Delete(job))
+        return
+    worker = _Worker(shift, run.id)
+    with suppress(Overtaken):
+        for group in _groups(list(jobs.values())):
+            await worker.take(group)
+            if shift.is_over:
+                return
+
+
+class _Worker:
+    def __init__(self, shift: Shift, run: str) -> None:
+        self._shift = shift
+        self._run = run
+        self._outage: Unavailable | None = None
+
+    async def take(self, group: Sequence[Job]) -> None:
+        jobs = [job for job in group if await self._claim(job)]
+        if not jobs:
+            return
+        try:
+            await self._do(jobs)
+        except StepwellError as error:
+            log.warning("A job failed", kind=jobs[0].work.kind, cause=type(error).__name__)
+            for job in jobs:
+                if job.is_queued:
+                    await self._shift.finish(
+                        job, setbacks.after_error(job, error, self._shift.pace)
+                    )
+
+    async def _claim(self, job: Job) -> bool:
+        if job.claimed_in == self._run:
+            setbacks.note_crash(job)
+        else:
+            # If it was claimed before, the whole stack restarted, which is no file's fault.
+            job.suspect = None
+        if reason := setbacks.reason_to_give_up(job):
+            await self._shift.finish(job, setbacks.given_up(job, reason))
+            return False
+        job.claimed_in, job.not_before = self._run, None
+        await self._shift.save(job)
+        return True
+
+    async def _do(self, jobs: Sequence[Job]) -> None:
+        shift, job = self._shift, jobs[0]
+        if job.work.kind == "commit":
+            await commit(shift, jobs)
+        elif job.rebuild and job.rebuild != (await shift.collection_of(job)).next_index:
+            await shift.finish(job, setbacks.called_off(job))
+        elif job.work.kind == "embed":
+            await self._embed(job)
+        else:
+            await _dispatch(shift, job)
+
+    async def _embed(self, job: Job) -> None:
+        # Each try at a provider that is down takes seconds, and a lane may hold a hundred jobs.
+        if self._outage and not job.rebuild:
+            raise self._outage
+        try:
+            await embed.embed_batch(self._shift, job)
+        except Unavailable as error:
+            self._outage = None if job.rebuild or setbacks.blames_input(error) else error
+            raise
+
+
+async def _dispatch(shift: Shift, job: Job) -> None:
+    match work := job.work:
+        case Batch():
+            await read.read_batch(shift, job)
+        case Share():
+            await _SHARES[work.kind](shift, job, work)
+        case Rebuild():
+            await (rebuild.survey if work.kind == "survey" else rebuild.switch)(shift, job, work)
+        case Retire():
+            await upkeep.retire(shift, job, work)
+        case Forget():
+            await upkeep.forget(shift, job, work)
+        case Drop():
+            await upkeep.drop(shift, job, work)
+        case Sweep():
+            await upkeep.sweep(shift, job, work)
+        case _:
+            await upkeep.erase(shift, job)
+
+
+def _groups(jobs: Sequence[Job]) -> Iterator[list[Job]]:
+    """Commits to one index go together, since a commit costs much the same whatever its size."""
+    waiting = sorted(jobs, key=lambda job: job.work.kind != "switch")
+    while waiting:
+        group = [waiting.pop(0)]
+        if _is_plain_commit(group[0]):
+            chunks = sum(map(chunks_in, group[0].items))
+            for job in list(waiting):
+                if _is_plain_commit(job) and job.rebuild == group[0].rebuild:
+                    if (chunks := chunks + sum(map(chunks_in, job.items))) > COMMIT_CHUNKS:
+                        break
+                    group.append(job)
+                    waiting.remove(job)
+        yield group
+
+
+def _is_plain_commit(job: Job) -> bool:
+    """One that may have killed its worker goes alone."""
+    return job.work.kind == "commit" and not job.claimed_in

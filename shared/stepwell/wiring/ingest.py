@@ -1,0 +1,42 @@
+"""The ingest Lambda: every state of the `ingest` state machine."""
+
+from pydantic import BaseModel
+
+from stepwell.knowledge.ingest.planner import Planner
+from stepwell.knowledge.ingest.shift import Shift
+from stepwell.knowledge.ingest.steps import Lane, Pace, PlanStep, Step
+from stepwell.knowledge.ingest.watchdog import Watchdog
+from stepwell.knowledge.ingest.worker import work_through
+from stepwell.settings import Settings
+from stepwell.wiring.core import Core
+from stepwell.wiring.handlers import Handler, lambda_handler
+from stepwell.wiring.knowledge import Knowledge
+
+ONE_MACHINE = Pace(lanes=2)
+"""There each worker costs memory, and the model host uses every core for a single request."""
+
+
+class Ingest:
+    def __init__(self, core: Core, knowledge: Knowledge, pace: Pace, watchdog: Watchdog) -> None:
+        self._core = core
+        self._knowledge = knowledge
+        self._pace = pace
+        self._watchdog = watchdog
+
+    async def handle(self, event: Step, _deadline: float) -> BaseModel | None:
+        library, indexes = self._knowledge.library, self._knowledge.indexes
+        match step := event.root:
+            case PlanStep():
+                return await Planner(library, self._pace).plan(step)
+            case Lane():
+                shift = Shift(library, indexes, self._core.models_for, self._watchdog, self._pace)
+                await work_through(step, shift)
+            case _:
+                await self._core.gateway.warm()
+        return None
+
+
+def build() -> Handler:
+    core = Core(Settings())
+    pace = ONE_MACHINE if core.settings.model_host_url else Pace()
+    return lambda_handler(Step, Ingest(core, Knowledge(core), pace, Watchdog()).handle)
