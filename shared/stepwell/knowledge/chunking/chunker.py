@@ -12,6 +12,7 @@ from stepwell.knowledge.chunking.types import Chunk
 from stepwell.knowledge.reading.types import Page
 
 _LONGEST_CAPTION = 120
+_LONGEST_GAP = 200
 _LONGEST_RUN_ON = 300
 
 
@@ -54,6 +55,7 @@ def chunk(markdown: str, title: str = "", pages: Sequence[Page] = ()) -> list[Ch
     chunks: list[Chunk] = []
     for section in _sections(markdown):
         headings = tuple(heading.text for heading in section.headings)
+        before = None
         for piece in _pieces(markdown, section, paging):
             chunks.append(
                 Chunk(
@@ -67,9 +69,18 @@ def chunk(markdown: str, title: str = "", pages: Sequence[Page] = ()) -> list[Ch
                     end=piece.span.end,
                     parent_start=piece.parent.start,
                     parent_end=piece.parent.end,
+                    gap=_gap(markdown, before, piece),
                 )
             )
+            before = piece
     return chunks
+
+
+def _gap(markdown: str, before: _Piece | None, piece: _Piece) -> str | None:
+    if before is None or (before.kind, before.parent) != (piece.kind, piece.parent):
+        return None
+    gap = markdown[before.span.end : piece.span.start]
+    return gap if len(gap) <= _LONGEST_GAP else None
 
 
 def _sections(markdown: str) -> Iterator[_Section]:

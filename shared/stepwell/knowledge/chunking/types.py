@@ -22,6 +22,9 @@ class Chunk(BaseModel, frozen=True):
     parent_start: int
     parent_end: int
     """The section or table that it is part of, which may be of any size."""
+    gap: str | None = None
+    """The space between the chunk before and this one, if both are of one kind and one parent.
+    With it, neighbours join exactly: `before.text + gap + quote`."""
 
     @property
     def quote(self) -> str:

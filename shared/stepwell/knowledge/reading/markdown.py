@@ -54,7 +54,7 @@ def table(rows: Sequence[Sequence[str]], *, header: bool = True) -> str:
 def fenced(code: str, language: str = "") -> str:
     longest = max(map(len, re.findall("`{3,}", code)), default=2)
     fence = "`" * (longest + 1)
-    return "\n".join([fence + language, code.strip("\n"), fence]) if code.strip() else ""
+    return "\n".join([fence + language, code.lstrip("\n").rstrip(), fence]) if code.strip() else ""
 
 
 def literal(text: str) -> str:

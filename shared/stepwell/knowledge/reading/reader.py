@@ -28,7 +28,7 @@ async def read(data: bytes, name: str, ocr: Ocr | None = None) -> Reading:
 
 
 async def split(data: bytes, name: str) -> list[Part]:
-    """The parts of a file, in order: page ranges of a PDF, TIFF or deck, and one for anything else."""
+    """The parts of a file, in order: page ranges of a PDF, TIFF or deck, or else just one."""
     return await asyncio.to_thread(_split, data, name)
 
 

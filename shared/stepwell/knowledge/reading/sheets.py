@@ -48,7 +48,9 @@ def _header_row(grid: Grid) -> int:
     for at, width in enumerate(widths[:_MOST_TITLE_ROWS]):
         lacks_only_corner = width == widest - 1 and not grid.rows[at][0] and widest > 2
         if width * 2 > widest or lacks_only_corner:
-            return at
+            # Two or more names spread over a full header are the groups of its columns.
+            names_groups = at > 0 and widths[at - 1] > 1 and any(grid.rows[at - 1][2:])
+            return at - 1 if names_groups and all(grid.rows[at]) else at
     return 0
 
 

@@ -16,8 +16,8 @@ _WIDE_LINE = re.compile(rb"(?:[\t -~]\0){8}|\r\0\n\0|\0\r\0\n")
 _HTML = re.compile(rb"\s*(?:<\?xml[^>]*>\s*|<!--[^>]*>\s*)*<(?:!doctype html|html|head|body|table)")
 _OLE = b"\xd0\xcf\x11\xe0"
 
-# Files of these kinds are never text: one that isn't recognised is damaged, whatever it holds.
-_NEVER_TEXT = {"docx", "pptx", "xlsx", "epub", "zip", "png", "jpg", "jpeg"}
+# Text under one of these names is more likely a failed download's error message than the file.
+_NEVER_TEXT = {"pdf", "docx", "pptx", "xlsx", "epub", "zip", "png", "jpg", "jpeg"}
 _KNOWN_BUT_UNREAD = {
     rb"%PDF": "The PDF is damaged or cut short. Download or export it again.",
     rb"\{\\rtf": "RTF files can't be read. Save it as .docx or PDF.",
@@ -88,7 +88,28 @@ def holds(member: str) -> Sign:
 def text(suffixes: str = "") -> Sign:
     """Text whose name ends in one of these, or any text if none is given."""
     wanted = set(suffixes.split())
-    return lambda file: file.is_text and (not wanted or file.suffix in wanted)
+    return lambda file: (
+        file.is_text and (file.suffix in wanted if wanted else file.suffix not in _NEVER_TEXT)
+    )
+
+
+def delimited(suffixes: str) -> Sign:
+    """Text that is named as a table, or whose lines all have the same number of separators."""
+    by_name = text(suffixes)
+
+    def is_even(head: bytes, separator: bytes) -> bool:
+        lines = re.sub(rb'"[^"]*"', b"", head.replace(b"\0", b"")).splitlines()[:-1]
+        counts = {len(re.findall(separator, line)) for line in lines}
+        return len(lines) > 2 and len(counts) == 1 and 0 not in counts
+
+    return lambda file: (
+        by_name(file)
+        or (
+            file.is_text
+            and file.suffix != "log"
+            and any(is_even(file.head, each) for each in (rb"(?<=.)\t", rb",(?=\w)", rb";(?=\w)"))
+        )
+    )
 
 
 def markup(suffixes: str) -> Sign:
@@ -114,8 +135,8 @@ def why_not(file: Specimen) -> str:
         )
     if file.members:
         return "This kind of document can't be read. Export it as .docx, .xlsx, .pptx or PDF."
-    if file.head.startswith(b"PK") or file.suffix in _NEVER_TEXT | {"pdf"}:
-        return "The file is damaged or cut short. Download or save it again."
+    if file.head.startswith(b"PK") or file.suffix in _NEVER_TEXT:
+        return "The file is damaged, or is not what its name says. Download or save it again."
     return (
         "This kind of file is not supported. Add PDF, DOCX, PPTX, XLSX, CSV, HTML, EPUB, "
         "Markdown, text, JSON, source code or images."

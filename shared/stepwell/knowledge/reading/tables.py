@@ -133,7 +133,7 @@ def _header_depth(grid: Grid) -> int:
         above = [merge for merge in grid.merges if merge.row + merge.height == depth]
         divides = any(sum(map(bool, row[m.column : m.column + m.width])) > 1 for m in above)
         # Or, with no cell merged, the header has gaps that a row of words over figures fills.
-        has_gaps = depth == 1 and "" in grid.rows[0][1:] and all(row[1:]) and not row[0]
+        has_gaps = depth == 1 and "" in grid.rows[0][1:] and all(row[1:])
         divides = divides or (has_gaps and any(map(is_figure, grid.rows[2])))
         beside_tall_cell = any(m.row == 0 and m.height > depth for m in grid.merges)
         if not divides or (any(map(is_figure, row)) and not beside_tall_cell):

@@ -10,7 +10,16 @@ from importlib import import_module
 from types import ModuleType
 
 from stepwell.knowledge.reading import limits
-from stepwell.knowledge.reading.signs import Sign, Specimen, begins, holds, markup, text, why_not
+from stepwell.knowledge.reading.signs import (
+    Sign,
+    Specimen,
+    begins,
+    delimited,
+    holds,
+    markup,
+    text,
+    why_not,
+)
 from stepwell.knowledge.reading.types import Block, Scan, Source, Unreadable
 
 
@@ -37,6 +46,7 @@ class Format:
         return import_module(f"{__name__}.{self.name}")
 
 
+_PDF = rb"(?:\xef\xbb\xbf)?\s*%PDF-\d|.{1,1024}?%PDF-\d\.\d\s+%[^\n]{0,2}[\x80-\xff]{4}"
 _IMAGES = rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|BM....\0{4}|....ftypavif"
 _CODE = """
     bash bat c cc cfg clj cmake conf cpp cs css cxx dart dockerfile erl ex exs go gradle graphql
@@ -46,7 +56,7 @@ _CODE = """
 
 # The first that fits is taken. A name only tells apart kinds of text, which look alike inside.
 FORMATS = (
-    Format("pdf", "PDF", begins(rb"(?:.{0,1000}?[\r\n]|\xef\xbb\xbf|\s*)%PDF-\d\.\d\s*[\r\n%]")),
+    Format("pdf", "PDF", begins(_PDF)),
     Format("docx", "Word document", holds(r"word/document\d*\.xml")),
     Format("pptx", "presentation", holds(r"ppt/presentation\.xml")),
     Format("xlsx", "workbook", holds(r"xl/workbook\.xml")),
@@ -55,9 +65,9 @@ FORMATS = (
     Format("markdown", "Markdown file", text("md markdown mdx mdown qmd rmd")),
     Format("code", "source file", text(_CODE)),
     Format("html", "web page", markup("html htm xhtml")),
-    Format("csv", "table", text("csv tsv tab psv xls")),
     Format("notebook", "notebook", text("ipynb")),
     Format("json", "JSON file", text("json jsonl ndjson geojson")),
+    Format("csv", "table", delimited("csv tsv tab psv xls")),
     Format("text", "text file", text()),
 )
 

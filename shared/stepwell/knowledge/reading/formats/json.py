@@ -12,6 +12,8 @@ from stepwell.knowledge.reading.types import Block, Source
 
 _LONGEST_CELL = 500
 _DEEPEST_HEADING = 3
+# Text that was cut in the middle of an emoji leaves an escape that stands for no character.
+_HALF_CHARACTER = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.IGNORECASE)
 _VISIBLE = re.compile(r"\S")
 # Numbers keep their spelling: 1.10 is not 1.1 when it is a version.
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False)
@@ -20,7 +22,7 @@ _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, 
 def read(source: Source) -> list[Block]:
     text = decode(source.data)
     try:
-        values = list(_values(text))
+        values = list(_values(_HALF_CHARACTER.sub(lambda found: found[1] or "", text)))
         return list(_blocks(values[0] if len(values) == 1 else values, level=2))
     except (ValueError, RecursionError):
         # Settings files have comments and trailing commas, and their text is still worth finding.

@@ -3,10 +3,11 @@
 import io
 import re
 import warnings
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from datetime import datetime, time
 from decimal import ROUND_HALF_UP, Decimal
-from itertools import zip_longest
+from itertools import islice
 from typing import Any
 
 from openpyxl import load_workbook
@@ -18,6 +19,10 @@ from stepwell.knowledge.reading.sheets import sheet_blocks
 from stepwell.knowledge.reading.tables import Grid
 from stepwell.knowledge.reading.types import Block, Merge, Source
 
+_Rows = dict[int, dict[int, str]]
+"""What each filled cell shows, by row and column."""
+
+_LAST_ROW = 1_048_576
 _MERGE = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
 _UNCALCULATED = re.compile(rb'<c (?![^>]*t="str")[^>]*><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 _LITERAL = re.compile(r'"[^"]*"|\\.|[_*].|\[[^\]]*\]')
@@ -36,41 +41,45 @@ def read(source: Source) -> Iterator[Block]:
             continue
         # In the mode that streams rows, openpyxl doesn't tell of merged cells.
         xml = package.read(sheet._worksheet_path)  # type: ignore[attr-defined]
-        rows = []
-        for row in _rows(sheet):
-            rows.append(row)
+        rows = _rows(sheet, cells)
+        if _UNCALCULATED.search(xml):
+            # A workbook that a script wrote has only formulas until Excel opens it.
+            formulas = load_workbook(io.BytesIO(source.data), read_only=True)[sheet.title]
+            rows = {at: row | rows.get(at, {}) for at, row in _rows(formulas, cells).items()}
+        if rows:
+            cells += sum(map(len, rows.values()))
+            yield Block(kind="heading", level=2, text=sheet.title)
+            yield from sheet_blocks(_grid(rows, xml))
+
+
+def _rows(sheet: Any, cells: int) -> _Rows:
+    sheet.reset_dimensions()  # Many programs state a size that is wrong.
+    rows: _Rows = {}
+    for number, line in enumerate(islice(sheet.iter_rows(), _LAST_ROW), start=1):
+        filled = (cell for cell in line if cell.value is not None)
+        if row := {cell.column: _shown(cell.value, cell.number_format) for cell in filled}:
+            rows[number] = row
             cells += len(row)
             limits.check_cells(cells)
-        if _UNCALCULATED.search(xml):
-            formulas = load_workbook(io.BytesIO(source.data), read_only=True)[sheet.title]
-            rows = [_or_formulas(*pair) for pair in zip(rows, _rows(formulas), strict=True)]
-        while rows and not rows[-1]:
-            rows.pop()
-        if rows:
-            yield Block(kind="heading", level=2, text=sheet.title)
-            yield from sheet_blocks(Grid(rows, list(_merges(xml))))
+    return rows
 
 
-def _rows(sheet: Any) -> Iterator[list[str]]:
-    sheet.reset_dimensions()  # Many programs state a size that is wrong.
-    for cells in sheet.iter_rows():
-        row = [
-            "" if cell.value is None else _shown(cell.value, cell.number_format) for cell in cells
-        ]
-        while row and not row[-1]:
-            row.pop()
-        yield row
-
-
-def _or_formulas(values: list[str], formulas: list[str]) -> list[str]:
-    """A workbook that a script wrote has no results until Excel opens it."""
-    return [value or formula for value, formula in zip_longest(values, formulas, fillvalue="")]
-
-
-def _merges(xml: bytes) -> Iterator[Merge]:
+def _grid(rows: _Rows, xml: bytes) -> Grid:
+    """Blank stretches shrink to one row, so that a stray cell far away costs nothing."""
+    numbers = sorted({*rows, *(number + 1 for number in rows)})
+    columns = sorted({column for row in rows.values() for column in row})
+    limits.check_cells(len(numbers) * len(columns))
+    merges = []
     for reference in _MERGE.findall(xml):
         left, top, right, bottom = (edge or 1 for edge in range_boundaries(reference.decode()))
-        yield Merge(top - 1, left - 1, bottom - top + 1, right - left + 1)
+        if left in rows.get(top, ()):
+            row, column = bisect_left(numbers, top), bisect_left(columns, left)
+            height, width = (
+                bisect_right(numbers, bottom) - row,
+                bisect_right(columns, right) - column,
+            )
+            merges.append(Merge(row, column, height, width))
+    return Grid([[rows.get(at, {}).get(c, "") for c in columns] for at in numbers], merges)
 
 
 def _shown(value: object, number_format: str | None) -> str:

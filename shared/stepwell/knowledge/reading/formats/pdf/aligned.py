@@ -55,10 +55,16 @@ def _run(lines: list[Phrase], first: int) -> tuple[list[Phrase], list[_Stretch]]
         bridges = any(sum(c.left < r and c.right > x for x, r in columns) > 1 for c in cells)
         if is_far or bridges or at - last > _MOST_LINES_BETWEEN_ROWS + 1:
             break
+        if at - first < _FEWEST_ROWS and _share_a_column(cells, wider):
+            break  # The lines above span this one's columns, so the table starts lower.
         columns = wider
         if len(cells) > 1 or line.left > columns[0][1]:
             last, kept = at, columns
     return lines[first : last + 1], kept
+
+
+def _share_a_column(cells: list[Phrase], columns: list[_Stretch]) -> bool:
+    return any(sum(left <= cell.x <= right for cell in cells) > 1 for left, right in columns)
 
 
 def _covering(columns: list[_Stretch], cells: list[Phrase]) -> list[_Stretch]:

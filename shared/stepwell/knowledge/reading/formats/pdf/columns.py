@@ -53,7 +53,9 @@ def _storeys(
         gap = min(p.top for p in rows[at]) - max(p.bottom for p in rows[at - 1])
         if gap > least_gap * min(piece.height for piece in rows[at]):
             above, below = _flat(rows[cuts[-1] : at]), _flat(rows[at:stop])
-            if _turns(above, below) <= 1:
+            # A masthead's date or a table's caption, which happens to clear the gutter.
+            is_stray = any(len(side) == 1 and side[0].left > gutter for side in (above, below))
+            if is_stray or _turns(above, below) <= 1:
                 cuts.append(at)
     return pairwise([*cuts, stop])
 

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import product
 from statistics import mode
@@ -136,11 +136,10 @@ def _unstacked(cells: list[list[Word]]) -> list[list[str]]:
 
 def _is_tabular(held: dict[Merge, list[Word]], cells: int) -> bool:
     """Not the frame around a page or its columns, and not the grid behind a chart."""
-    rows = {cell.row for cell in held}
-    beside_others = [cell for cell in held if any(o.row == cell.row and o != cell for o in held)]
-    if len(rows) <= 3 and any(len(held[c]) > _MOST_WORDS_IN_A_LONE_ROW * len(rows) for c in held):
+    rows = Counter(cell.row for cell in held)
+    if len(rows) <= 3 and max(map(len, held.values())) > _MOST_WORDS_IN_A_LONE_ROW * len(rows):
         return False
-    return (bool(beside_others) or len(rows) == 1 < cells) and len(held) * 8 >= cells
+    return (len(held) > len(rows) or len(rows) == 1 < cells) and len(held) * 8 >= cells
 
 
 def _anchor(word: Word) -> float:
