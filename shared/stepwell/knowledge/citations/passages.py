@@ -1,0 +1,67 @@
+"""A source, taken apart into the sentences that a claim can rest on."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from stepwell.knowledge.chunking.sizing import Span, trimmed
+from stepwell.knowledge.citations.sentences import statements
+from stepwell.knowledge.citations.wording import Wording
+from stepwell.tasks.sources import Citation, Source
+
+
+@dataclass(frozen=True, eq=False)
+class Sentence:
+    n: int
+    """The number of its source."""
+    span: Span
+    wording: Wording
+
+
+class Passage:
+    def __init__(self, n: int, source: Source) -> None:
+        self.n = n
+        self.source = source
+        located = source.start is not None and source.end is not None
+        length = (source.end or 0) - (source.start or 0) if located else len(source.text)
+        self._header, self.body = _split(source.text, len(source.text) - length)
+
+    @cached_property
+    def sentences(self) -> list[Sentence]:
+        spans = statements(self.body)
+        return [Sentence(self.n, at, Wording(self.body[at.start : at.end])) for at in spans]
+
+    @cached_property
+    def setting(self) -> Wording:
+        """What holds for each sentence: the document's name, the headings, a table's header."""
+        first_row = self.body.partition("\n")[0] if "\n| --" in self.body[:2000] else ""
+        return Wording(f"{self.source.path}\n{self.source.title}\n{self._header}\n{first_row}")
+
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        return frozenset(self.setting.terms).union(*(s.wording.terms for s in self.sentences))
+
+    @cached_property
+    def language(self) -> str | None:
+        return Wording(self.body[:2000]).language
+
+    def cite(self, spans: list[Span]) -> Citation:
+        """Quotes from the first of these spans to the last, or with none, the whole passage."""
+        start = min((span.start for span in spans), default=0)
+        end = max((span.end for span in spans), default=len(self.body))
+        start, end = trimmed(self.body, start, end)
+        source, base = self.source, self.source.start
+        return Citation(
+            n=self.n,
+            kind=source.kind,
+            document_id=source.document_id,
+            revision=source.revision,
+            path=source.path,
+            quote=self.body[start:end],
+            page=source.page,
+            start=None if base is None else base + start,
+            end=None if base is None else base + end,
+        )
+
+
+def _split(text: str, at: int) -> tuple[str, str]:
+    return text[: max(at, 0)], text[max(at, 0) :]
