@@ -19,10 +19,10 @@ def first_then(first, then="Fine"):
     return lambda request: then if request.attempt else first
 
 
-async def test_an_answer_streams_and_ends_with_the_whole_reply(models, provider):
+async def test_an_answer_streams_and_ends_with_the_whole_reply(wire, provider):
     provider.script(Say("Two words", reasoning="Hm"))
 
-    *deltas, last = await items(models)
+    *deltas, last = await wire.items()
 
     assert deltas == [ReasoningDelta(text="Hm"), TextDelta(text="Two "), TextDelta(text="words")]
     assert (last.message.content, last.message.reasoning) == ("Two words", "Hm")
@@ -72,14 +72,14 @@ async def test_usage_is_priced_by_model(cloud, models, provider, usages):
 
 
 @pytest.mark.parametrize("reported", [False, (0, 0)])
-async def test_missing_usage_is_estimated_and_marked(models, provider, usages, reported):
+async def test_missing_usage_is_estimated_and_marked(wire, provider, reported):
     provider.script(Say("word " * 30, usage=reported))
 
-    await reply(models)
+    await wire.reply()
 
-    assert usages[0].estimated
-    assert usages[0].input_tokens > 0
-    assert usages[0].output_tokens >= 30
+    assert wire.usages[0].estimated
+    assert wire.usages[0].input_tokens > 0
+    assert wire.usages[0].output_tokens >= 30
 
 
 async def test_a_cancelled_stream_hangs_up_and_still_reports_usage(models, provider, usages):
@@ -109,16 +109,14 @@ async def test_a_cancelled_stream_hangs_up_and_still_reports_usage(models, provi
     ],
     ids=["cut", "ended early", "error event", "garbled"],
 )
-async def test_a_broken_stream_restarts_and_both_tries_are_counted(
-    models, provider, usages, broken
-):
+async def test_a_broken_stream_restarts_and_both_tries_are_counted(wire, provider, broken):
     provider.script(first_then(broken))
 
-    *streamed, last = await items(models)
+    *streamed, last = await wire.items()
 
     assert streamed == [TextDelta(text="Half "), Restart(), TextDelta(text="Fine")]
     assert last.message.content == "Fine"
-    assert [usage.estimated for usage in usages] == [True, False]
+    assert [usage.estimated for usage in wire.usages] == [True, False]
 
 
 async def test_a_stalled_stream_is_tried_again_and_then_falls_back(cloud, models, provider):
@@ -136,22 +134,22 @@ async def test_a_stalled_stream_is_tried_again_and_then_falls_back(cloud, models
     assert streamed[-1].message.content == "OK"
 
 
-async def test_a_break_after_the_finish_loses_nothing(models, provider):
+async def test_a_break_after_the_finish_loses_nothing(wire, provider):
     provider.script(Raw([{"choices": [{"delta": {"content": "All"}, "finish_reason": "length"}]}]))
 
-    last = (await items(models))[-1]
+    last = (await wire.items())[-1]
 
     assert (last.message.content, last.truncated, len(provider.requests)) == ("All", True, 1)
 
 
-async def test_a_rate_limit_is_waited_out_for_as_long_as_it_asks(models, provider, usages):
+async def test_a_rate_limit_is_waited_out_for_as_long_as_it_asks(wire, provider):
     provider.script(first_then(Fail(429, retry_after=0.3)))
 
-    streamed = await items(models)
+    streamed = await wire.items()
 
     assert [type(item) for item in streamed] == [TextDelta, Reply]
     assert provider.requests[1].at - provider.requests[0].at >= 0.3
-    assert len(usages) == 1
+    assert len(wire.usages) == 1
 
 
 def test_retry_after_may_be_a_date_or_nonsense():
@@ -190,12 +188,12 @@ async def test_a_long_wait_goes_to_the_fallback_instead(cloud, models, provider)
     ],
 )
 async def test_failures_are_sorted_and_tried_only_while_it_can_help(
-    models, provider, answer, sort, tries
+    wire, provider, answer, sort, tries
 ):
     provider.script(answer)
 
     with pytest.raises(errors.ModelError) as raised:
-        await reply(models)
+        await wire.reply()
 
     assert (type(raised.value), len(provider.requests)) == (sort, tries)
 
@@ -220,14 +218,24 @@ async def test_when_a_whole_chain_fails_the_mendable_failure_is_raised(cloud, mo
     "answer",
     [Fail(401, f"Wrong: {KEY[:12]}***"), Fail(400, f"Bad {KEY}"), Raw([{"error": f"x{KEY}y"}])],
 )
-async def test_a_key_that_the_provider_quotes_is_never_repeated(
-    cloud, models, provider, caplog, answer
-):
-    await serve(cloud, main={"url": provider.url})
+async def test_a_key_that_the_provider_quotes_is_never_repeated(wire, provider, caplog, answer):
     provider.script(answer)
 
     with caplog.at_level(logging.INFO), pytest.raises(errors.ModelError) as raised:
-        await reply(models)
+        await wire.reply()
 
     assert provider.requests[0].headers["authorization"] == f"Bearer {KEY}"
     assert KEY[:12] not in f"{raised.value} {raised.value.said} {caplog.text}"
+
+
+async def test_this_machine_is_reached_without_the_proxy(wire, monkeypatch):
+    monkeypatch.setenv("HTTP_PROXY", f"http://127.0.0.1:{free_port()}")
+
+    assert (await wire.reply()).content == "You said: Hello"
+
+
+async def test_one_sort_of_failure_does_not_use_up_the_tries_for_another(wire, provider):
+    answers = [Fail(429)] * 5 + [Say("Half an answer", cut_after=1), Say(""), "Fine"]
+    provider.script(lambda request: answers[request.attempt])
+
+    assert (await wire.reply()).content == "Fine"

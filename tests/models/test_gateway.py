@@ -1,10 +1,10 @@
 import pytest
 from pydantic import BaseModel
 
-from stepwell.models.errors import BadOutput, NotConfigured
+from stepwell.models.errors import BadOutput, NotConfigured, Rejected
 from stepwell.wiring.core import Core
 from tests.support.models import PICTURE, question, reply, serve
-from tests.support.provider import Fail, rounds
+from tests.support.provider import Fail, Say, rounds
 
 
 class Verdict(BaseModel):
@@ -117,3 +117,28 @@ async def test_a_refused_json_mode_is_given_up_and_remembered(models, provider):
     modes = [request.body.get("response_format", {}).get("type") for request in provider.requests]
     assert modes == ["json_schema", "json_object", None, None]
     assert '"score"' in provider.requests[-1].system
+
+
+async def test_a_provider_that_refuses_images_is_given_their_text(cloud, provider):
+    cloud.settings = cloud.settings.model_copy(update={"model_host_url": provider.url})
+    refusal = Fail(400, "unknown variant `image_url`, expected `text`")
+    provider.script(lambda request: refusal if "image_url" in str(request.body) else None)
+    provider.script("INVOICE 7", role="vision")
+
+    message = await reply(cloud.models_for("ana"), question(images=[PICTURE]))
+
+    assert "INVOICE 7" in message.content
+
+
+async def test_half_a_page_is_not_passed_off_as_the_whole(models, provider):
+    provider.script(Say("The first half", finish="length"))
+
+    with pytest.raises(Rejected, match="output limit"):
+        await models.read_image(PICTURE)
+
+
+async def test_a_short_limit_that_went_on_thinking_is_lifted(models, provider):
+    spent = Say(reasoning="Hm hm", finish="length")
+    provider.script(lambda request: spent if "max_tokens" in request.body else "A title")
+
+    assert await models.complete("summary", question(max_tokens=20)) == "A title"

@@ -1,5 +1,10 @@
 """Short ways to put a question to the gateway, and to give it endpoints."""
 
+from collections.abc import Iterable
+from functools import cache
+
+from pydantic import TypeAdapter
+
 from stepwell.models.admin import ModelAdmin
 from stepwell.models.endpoints import EndpointSpec
 from stepwell.models.messages import ChatRequest, Image, ToolSchema, UserMessage
@@ -32,3 +37,20 @@ async def serve(cloud, role="chat", key=KEY, **endpoints):
     for name, fields in endpoints.items():
         await admin.save_endpoint(name, EndpointSpec(**{"model": name} | fields), key)
     await admin.assign(role, list(endpoints))
+
+
+def check_against(sdk_type, body):
+    """Fails unless the provider's own SDK would type this request body as valid."""
+
+    def exhaust(value):
+        # Fields typed as iterables are only checked as they are read.
+        if isinstance(value, Iterable) and not isinstance(value, str):
+            for inner in value.values() if isinstance(value, dict) else value:
+                exhaust(inner)
+
+    exhaust(adapter_for(sdk_type).validate_python(body, extra="forbid"))
+
+
+@cache
+def adapter_for(sdk_type):
+    return TypeAdapter(sdk_type)

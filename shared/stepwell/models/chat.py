@@ -13,20 +13,20 @@ from stepwell.models.errors import BadOutput, ModelError, Rejected
 from stepwell.models.messages import Reply, Restart, StreamItem
 from stepwell.models.metering import Bill, Till
 from stepwell.models.prices import Tokens
-from stepwell.models.retries import PATIENT, Attempts, Schedule
+from stepwell.models.retries import PATIENT, Attempts
 from stepwell.models.tokens import estimate_tokens, request_tokens
 
 
 async def answer(
-    links: Links, till: Till, chain: Sequence[Endpoint], ask: Ask, schedule: Schedule = PATIENT
+    links: Links, till: Till, chain: Sequence[Endpoint], ask: Ask
 ) -> AsyncGenerator[StreamItem, None]:
     aliases = Aliases(ask.request)
     ask = replace(ask, request=aliases.request)
-    attempts = Attempts(chain, schedule)
+    attempts = Attempts(chain, PATIENT)
     while True:
         link, shown = await links.to(attempts.endpoint), False
         # What looked like a stall may be a model that pauses before a long tool call.
-        stall_seconds = link.endpoint.stall_seconds * (2 if attempts.failures else 1)
+        stall_seconds = link.endpoint.stall_seconds * (2 if attempts.timed_out else 1)
         try:
             async with aclosing(_attempt(link, till, ask, stall_seconds)) as items:
                 async for item in items:

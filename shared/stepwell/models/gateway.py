@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
+from dataclasses import replace
 from typing import TypeVar
 
 from pydantic import BaseModel
@@ -12,10 +13,11 @@ from stepwell.models.adapters.link import Links
 from stepwell.models.chat import answer
 from stepwell.models.config import Routing, load_config
 from stepwell.models.embedders import Embedder
+from stepwell.models.errors import Rejected
+from stepwell.models.images import Transcripts, blames_images, has_images
 from stepwell.models.messages import (
     ChatRequest,
     Image,
-    Message,
     ModelProfile,
     Reply,
     Role,
@@ -70,7 +72,7 @@ class Models:
         self._on_usage = on_usage
         self._loading = asyncio.Lock()
         self._loaded: Routing | None = None
-        self._image_texts: dict[Image, str] = {}
+        self._transcripts = Transcripts(self.read_image)
 
     def stream(self, role: Role, request: ChatRequest) -> AsyncGenerator[StreamItem, None]:
         """Deltas, a `Restart` for each broken try, and at last the `Reply`."""
@@ -85,7 +87,13 @@ class Models:
 
     async def read_image(self, image: Image) -> str:
         message = UserMessage(content=prompt("read_image"), images=(image,))
-        return await self.complete("vision", ChatRequest(messages=(message,)))
+        reply = await self._reply(Ask("vision", ChatRequest(messages=(message,))))
+        if reply.truncated:
+            raise Rejected(
+                "The vision model stopped before the end of an image's text. "
+                "An admin can raise its output limit."
+            )
+        return reply.message.content.strip()
 
     async def profile(self, role: Role) -> ModelProfile:
         first = (await self._routing()).require(role)[0]
@@ -129,27 +137,33 @@ class Models:
     async def _stream(self, ask: Ask) -> AsyncGenerator[StreamItem, None]:
         till = await self._till()
         chain = till.routing.require(ask.role)
-        if not chain[0].images and ask.role != "vision":
-            messages = tuple([await self._without_images(m) for m in ask.request.messages])
-            ask = Ask(ask.role, ask.request.model_copy(update={"messages": messages}), ask.schema)
-        if any(isinstance(m, UserMessage) and m.images for m in ask.request.messages):
-            chain = [endpoint for endpoint in chain if endpoint.images] or chain
+        if ask.role != "vision" and has_images(ask.request):
+            try:
+                if chain[0].images:
+                    seeing = [endpoint for endpoint in chain if endpoint.images]
+                    async with aclosing(answer(self._links, till, seeing, ask)) as items:
+                        async for item in items:
+                            yield item
+                    return
+            except Rejected as error:
+                if not blames_images(error):
+                    raise
+            ask = replace(ask, request=await self._transcripts.replace_images(ask.request))
         async with aclosing(answer(self._links, till, chain, ask)) as items:
             async for item in items:
                 yield item
 
-    async def _complete(self, ask: Ask) -> str:
-        replies = [item async for item in self._stream(ask) if isinstance(item, Reply)]
-        return replies[0].message.content.strip()
+    async def _reply(self, ask: Ask) -> Reply:
+        [reply] = [item async for item in self._stream(ask) if isinstance(item, Reply)]
+        message, request = reply.message, ask.request
+        if reply.truncated and request.max_tokens and (message.reasoning or not message.content):
+            # The caller's limit was sized for the answer, and the model spent it on thinking.
+            unlimited = request.model_copy(update={"max_tokens": None})
+            return await self._reply(replace(ask, request=unlimited))
+        return reply
 
-    async def _without_images(self, message: Message) -> Message:
-        if not (isinstance(message, UserMessage) and message.images):
-            return message
-        for image in message.images:
-            if image not in self._image_texts:
-                self._image_texts[image] = await self.read_image(image)
-        texts = [prompt("image_text").format(text=self._image_texts[i]) for i in message.images]
-        return UserMessage(content="\n\n".join([*texts, message.content]))
+    async def _complete(self, ask: Ask) -> str:
+        return (await self._reply(ask)).message.content.strip()
 
     async def _till(self) -> Till:
         return Till(await self._routing(), self._meter, self._on_usage)

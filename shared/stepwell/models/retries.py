@@ -26,7 +26,7 @@ WAIT_BEFORE_FALLBACK_SECONDS = 10
 class Allowance(NamedTuple):
     tries: int
     within: float
-    """No try starts more than this many seconds after the endpoint's first."""
+    """No try starts more than this many seconds after the first that failed in this way."""
 
 
 Schedule = Mapping[type[ModelError], Allowance]
@@ -40,7 +40,6 @@ PATIENT: Schedule = {
 }
 HASTY: Schedule = {Transient: Allowance(2, 1), RateLimited: Allowance(2, 2)}
 """For a search, which has another way to answer."""
-ONCE: Schedule = {}
 
 
 class Attempts:
@@ -51,40 +50,48 @@ class Attempts:
         self._schedule = schedule
         self._errors: list[ModelError] = []
         self._began = time.monotonic()
-        self.failures = 0
+        self._failed: dict[type[ModelError], list[float]] = {}
+        """When each of this endpoint's failed tries began, by sort."""
 
     @property
     def endpoint(self) -> Endpoint:
         return self._left[0]
 
+    @property
+    def timed_out(self) -> bool:
+        return TimedOut in self._failed
+
     async def recover(self, error: ModelError) -> None:
         """Returns when it is time for the next try, or raises if there is none."""
         log.warning("A model call failed", endpoint=self.endpoint.name, sort=type(error).__name__)
-        self.failures += 1
+        self._failed.setdefault(type(error), []).append(self._began)
         if (wait := self._wait_after(error)) is not None:
             await asyncio.sleep(wait)
-            return
-        self._errors.append(error)
-        self._left.pop(0)
-        self._began, self.failures = time.monotonic(), 0
-        if not self._left:
-            raise self._verdict()
+        else:
+            self._errors.append(error)
+            self._failed.clear()
+            self._left.pop(0)
+            if not self._left:
+                raise self._verdict()
+        self._began = time.monotonic()
 
     def _wait_after(self, error: ModelError) -> float | None:
         allowed = next((a for sort, a in self._schedule.items() if isinstance(error, sort)), None)
-        if allowed is None or self.failures >= allowed.tries:
+        failed = self._failed[type(error)]
+        if allowed is None or len(failed) >= allowed.tries:
             return None
         wait = error.retry_after
         if wait is None:
-            wait = FIRST_WAIT_SECONDS * 2 ** (self.failures - 1) * random.uniform(0.6, 1)
+            wait = FIRST_WAIT_SECONDS * 2 ** (len(failed) - 1) * random.uniform(0.6, 1)
         if len(self._left) > 1 and wait > WAIT_BEFORE_FALLBACK_SECONDS:
             return None
-        return wait if time.monotonic() + wait - self._began <= allowed.within else None
+        return wait if time.monotonic() + wait - failed[0] <= allowed.within else None
 
     def _verdict(self) -> ModelError:
         # A prompt that is too long is the one failure that the caller can mend.
         mendable = (error for error in self._errors if isinstance(error, ContextTooLong))
         chief = next(mendable, self._errors[0])
         if others := [str(error) for error in self._errors if error is not chief]:
-            return type(chief)(f"{chief} The rest of the chain failed too. {' '.join(others)}")
+            message = f"{chief} The rest of the chain failed too. {' '.join(others)}"
+            return type(chief)(message, said=chief.said)
         return chief

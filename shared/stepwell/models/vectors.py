@@ -10,7 +10,7 @@ from stepwell.models.endpoints import Endpoint
 from stepwell.models.errors import BadOutput, ContextTooLong, ModelError, Rejected
 from stepwell.models.metering import Till
 from stepwell.models.prices import Tokens
-from stepwell.models.retries import HASTY, PATIENT, Attempts, Schedule
+from stepwell.models.retries import HASTY, PATIENT, Attempts
 from stepwell.models.tokens import estimate_tokens
 
 T = TypeVar("T")
@@ -24,13 +24,10 @@ _SHORTEST_CLIP = 200
 
 
 class Vectors:
-    def __init__(
-        self, links: Links, till: Till, chain: Sequence[Endpoint], schedule: Schedule | None = None
-    ) -> None:
+    def __init__(self, links: Links, till: Till, chain: Sequence[Endpoint]) -> None:
         self._links = links
         self._till = till
         self._chain = chain
-        self._schedule = schedule
 
     async def embed(self, texts: Sequence[str], purpose: Purpose) -> list[list[float]]:
         first = self._chain[0]
@@ -85,8 +82,7 @@ class Vectors:
         def size() -> Tokens:
             return Tokens(sum(map(estimate_tokens, texts)))
 
-        usual = HASTY if hurry else PATIENT
-        attempts = Attempts(self._chain, usual if self._schedule is None else self._schedule)
+        attempts = Attempts(self._chain, HASTY if hurry else PATIENT)
         while True:
             endpoint = attempts.endpoint
             try:

@@ -1,6 +1,7 @@
 """Bedrock's Converse API, which serves all its chat models in one form."""
 
 from collections.abc import AsyncGenerator
+from typing import cast
 from urllib.parse import quote
 
 import httpx2
@@ -126,8 +127,9 @@ class Bedrock(BlockExchange):
             except ParserError as error:
                 raise ValueError("a damaged frame") from error
             for frame in arrived:
-                if frame.headers.get(":message-type") != "event":
-                    sort = frame.headers.get(":exception-type")
+                headers = cast("dict[str, str]", frame.headers)
+                if headers.get(":message-type") != "event":
+                    sort = headers.get(":exception-type")
                     raise self.failure({"type": sort, "message": frame.payload.decode()})
                 yield frame.payload.decode()
 

@@ -121,12 +121,15 @@ class BlockExchange(Exchange):
     def _parts(self, message: Message) -> Iterator[Part]:
         match message:
             case UserMessage():
-                yield from (*message.images, message.content)
+                yield from message.images
+                yield message.content
             case ToolMessage():
                 yield message
             case AssistantMessage() if message.content.strip() or message.calls:
                 state = self.recall(message, Thoughts)
-                yield from (*(state.thoughts if state else ()), message.content, *message.calls)
+                yield from state.thoughts if state else ()
+                yield message.content
+                yield from message.calls
 
 
 def _as_text(part: Part) -> str | Image:

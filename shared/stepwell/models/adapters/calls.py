@@ -65,7 +65,7 @@ class CallAssembler:
             # Some servers make up an id for every fragment, so a new id alone proves little.
             return bool(piece.id and call.id and piece.id != call.id and _objects(call.arguments))
         if piece.id and call.id and piece.id != call.id:
-            unfinished = call.arguments.strip() and not _objects(call.arguments)
+            unfinished = (call.arguments or piece.arguments) and not _objects(call.arguments)
             return not (unfinished and piece.name == call.name)
         if piece.name == call.name:
             return False

@@ -13,7 +13,7 @@ from stepwell.models.errors import ModelError
 from stepwell.models.messages import AssistantMessage, Message, ToolCall, ToolMessage, UserMessage
 from stepwell.models.prices import Tokens
 
-_UNSIGNED = {"google": {"thought_signature": "skip_thought_signature_validator"}}
+_UNSIGNED: JsonValue = {"google": {"thought_signature": "skip_thought_signature_validator"}}
 
 
 class _Function(BaseModel):
@@ -145,9 +145,8 @@ class Completions(Exchange):
         self.finished, self.truncated = True, reason == "length"
 
     def _read_delta(self, delta: _Delta) -> None:
-        if reasoning := delta.reasoning_content or delta.reasoning:
-            field = "reasoning_content" if delta.reasoning_content else "reasoning"
-            self._state.reasoning_field = field
+        if reasoning := delta.reasoning or delta.reasoning_content:
+            self._state.reasoning_field = "reasoning" if delta.reasoning else "reasoning_content"
             self.think(reasoning)
         if isinstance(delta.content, list):
             for part in delta.content:

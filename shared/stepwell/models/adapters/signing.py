@@ -5,7 +5,6 @@ import re
 from aiobotocore.session import AioSession
 from botocore.auth import SigV4Auth
 from botocore.awsrequest import AWSRequest
-from botocore.credentials import Credentials
 from botocore.exceptions import BotoCoreError
 
 from stepwell.models.errors import BadKey
@@ -28,6 +27,6 @@ class RoleSigner:
             raise problem from None
         named = _REGION.search(url)
         region = named[1] if named else session.get_config_variable("region") or "us-east-1"
-        request = AWSRequest("POST", url, data=content)
-        SigV4Auth(Credentials(*frozen), "bedrock", region).add_auth(request)
+        request = AWSRequest("POST", url, {"Content-Type": "application/json"}, content)
+        SigV4Auth(frozen, "bedrock", region).add_auth(request)
         return dict(request.headers.items())
