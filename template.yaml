@@ -27,6 +27,10 @@ Parameters:
     Type: String
     Default: ""
     Description: The model host's chat model, set by `stepwell up`. Leave it empty on AWS.
+  OpenSearchArn:
+    Type: String
+    Default: ""
+    Description: An OpenSearch domain or Serverless collection that the functions may use, if any.
   TableName:
     Type: String
     Default: ""
@@ -37,6 +41,7 @@ Parameters:
     Description: The name of a bucket to use. Empty creates one.
 
 Conditions:
+  HasOpenSearch: !Not [!Equals [!Ref OpenSearchArn, ""]]
   NamesTable: !Not [!Equals [!Ref TableName, ""]]
   CreatesBucket: !Equals [!Ref ExistingBucket, ""]
 
@@ -162,7 +167,7 @@ Resources:
     Type: AWS::Serverless::LayerVersion
     Metadata: {BuildMethod: python3.13, BuildArchitecture: x86_64}
     Properties:
-      Description: The stepwell package, with the web app.
+      Description: The stepwell package, with the web app and the examples.
       ContentUri: shared/
       CompatibleRuntimes: [python3.13]
 
@@ -212,6 +217,7 @@ Resources:
         - !Ref StartTasks
         - !Ref StartIngestion
         - !Ref CallModels
+        - !If [HasOpenSearch, !Ref UseOpenSearch, !Ref AWS::NoValue]
         - !Ref ServeAdmins
 
   StreamFunction:
@@ -249,6 +255,7 @@ Resources:
         - !Ref StartTasks
         - !Ref StartIngestion
         - !Ref CallModels
+        - !If [HasOpenSearch, !Ref UseOpenSearch, !Ref AWS::NoValue]
         - !Ref ServeAdmins
 
   TaskFunction:
@@ -265,6 +272,7 @@ Resources:
         - !Ref UseData
         - !Ref StartTasks
         - !Ref CallModels
+        - !If [HasOpenSearch, !Ref UseOpenSearch, !Ref AWS::NoValue]
 
   IngestFunction:
     Type: AWS::Serverless::Function
@@ -280,6 +288,7 @@ Resources:
         - !Ref UseData
         - !Ref StartIngestion
         - !Ref CallModels
+        - !If [HasOpenSearch, !Ref UseOpenSearch, !Ref AWS::NoValue]
 
   TickFunction:
     Type: AWS::Serverless::Function
@@ -386,6 +395,23 @@ Resources:
               # An inference profile may route a call to any region.
               - !Sub arn:${AWS::Partition}:bedrock:*::foundation-model/*
               - !Sub arn:${AWS::Partition}:bedrock:*:${AWS::AccountId}:inference-profile/*
+
+  UseOpenSearch:
+    Type: AWS::IAM::ManagedPolicy
+    Condition: HasOpenSearch
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action:
+              - aoss:APIAccessAll
+              - es:ESHttpDelete
+              - es:ESHttpGet
+              - es:ESHttpHead
+              - es:ESHttpPost
+              - es:ESHttpPut
+            Resource: [!Ref OpenSearchArn, !Sub "${OpenSearchArn}/*"]
 
   ServeAdmins:
     Type: AWS::IAM::ManagedPolicy

@@ -3,9 +3,12 @@
 from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parent
+# A wheel, a checkout, and Lambda's layer (made from shared/, which links to examples/).
+HOMES = (PACKAGE / "stack", PACKAGE.parent.parent, PACKAGE.parent)
 
 
 def asset(name: str) -> Path:
-    """A wheel carries these inside the package. A checkout keeps them at its root."""
-    bundled = PACKAGE / "stack"
-    return (bundled if bundled.is_dir() else PACKAGE.parents[1]) / name
+    for home in HOMES:
+        if (home / name).exists():
+            return home / name
+    raise FileNotFoundError(f"This installation of Stepwell lacks {name}. Install it again.")

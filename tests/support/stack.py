@@ -176,7 +176,11 @@ class Stack:
         session = boto3.Session(
             env["AWS_ACCESS_KEY_ID"], env["AWS_SECRET_ACCESS_KEY"], region_name=env["AWS_REGION"]
         )
-        config = Config(signature_version="s3v4" if service == "s3" else "v4", proxies={})
+        config = Config(
+            signature_version="s3v4" if service == "s3" else "v4",
+            retries={"mode": "standard"},
+            proxies={},
+        )
         return session.client(service, endpoint_url=env["AWS_ENDPOINT_URL"], config=config)
 
     def _environment(self, extra=None):

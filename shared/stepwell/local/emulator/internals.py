@@ -1,6 +1,7 @@
 """The state that MiniStack's API doesn't reach. Read this file again when its pin moves."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NewType
 
@@ -14,6 +15,7 @@ from ministack.services import (
 )
 
 from stepwell.local.emulator.store import Item, Key
+from stepwell.local.emulator.window import Window
 
 ObjectEntry = NewType("ObjectEntry", dict[str, Any])
 
@@ -23,6 +25,27 @@ def load_items(table: str, items: Iterable[tuple[Key, Item]]) -> None:
     held = dynamodb._tables[table]
     for key, item in items:
         dynamodb._set_item(held, key.pk, key.sk, item)
+
+
+@contextmanager
+def narrowed(table: str, window: Window) -> Iterator[None]:
+    """Hides the rest of the window's partition. Nothing else may use the table meanwhile."""
+    held = dynamodb._tables[table]
+    items = held["items"]
+    partitions = dynamodb._index_members(held)[window.index] if window.index else items
+    whole = partitions.get(window.partition)
+    if not whole:
+        yield
+        return
+    if window.index:
+        positions = {key: items[key[0]][key[1]][window.sort_attribute]["S"] for key in whole}
+    else:
+        positions = {sk: sk for sk in whole}
+    partitions[window.partition] = {key: whole[key] for key in window.select(positions)}
+    try:
+        yield
+    finally:
+        partitions[window.partition] = whole
 
 
 def object_file(bucket: str, key: str) -> Path:
@@ -39,6 +62,10 @@ def set_object_entry(bucket: str, key: str, entry: ObjectEntry | None) -> None:
         _entries(bucket).pop(key, None)
     else:
         _entries(bucket)[key] = entry
+
+
+def size_of(entry: ObjectEntry) -> int:
+    return int(entry["size"])
 
 
 def is_written(entry: ObjectEntry) -> bool:

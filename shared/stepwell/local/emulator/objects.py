@@ -26,7 +26,7 @@ class DurableObjects:
             return error_reply(request, 400, "UnsupportedOperation", message)
         async with self._turn:
             if request.method in ("GET", "HEAD") or not key:
-                return await engine.forward(request)
+                return await _read(request, bucket, key)
             return await self._change(request, bucket, key)
 
     async def delete_old_uploads(self) -> None:
@@ -59,6 +59,17 @@ class DurableObjects:
             change.undo()
             return not_saved(request, error)
         return reply
+
+
+async def _read(request: Request, bucket: str, key: str) -> Reply:
+    reply = await engine.forward(request)
+    # The emulator serves a file that it can't read as an empty one.
+    if request.method == "GET" and reply.status in (200, 206) and not reply.body:
+        entry = internals.object_entry(bucket, key)
+        if entry and internals.size_of(entry):
+            message = "The object's file in the data folder is missing or can't be read."
+            return error_reply(request, 500, "InternalError", message)
+    return reply
 
 
 def _finish(change: FileChange, deleted: bool) -> None:

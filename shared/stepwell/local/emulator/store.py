@@ -6,6 +6,8 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from stepwell.errors import Unavailable
+
 TTL_ATTRIBUTE = "expires"
 SCHEMA = """
 PRAGMA locking_mode = EXCLUSIVE;
@@ -37,8 +39,11 @@ class Key(NamedTuple):
 
 class Store:
     def __init__(self, path: Path) -> None:
-        self._database = sqlite3.connect(path)
-        self._database.executescript(SCHEMA)
+        try:
+            self._database = sqlite3.connect(path)
+            self._database.executescript(SCHEMA)
+        except sqlite3.Error as error:
+            raise Unavailable(f"{path} can't be opened: {error}.") from error
 
     def items(self) -> Iterator[tuple[Key, Item]]:
         for pk, sk, item in self._database.execute("SELECT pk, sk, item FROM items"):

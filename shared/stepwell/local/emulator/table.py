@@ -4,6 +4,7 @@ import asyncio
 import json
 import sqlite3
 import time
+from contextlib import nullcontext
 from typing import Any
 
 from ministack.services import dynamodb
@@ -11,6 +12,7 @@ from ministack.services import dynamodb
 from stepwell.local.emulator import engine, internals
 from stepwell.local.emulator.exchange import Reply, Request, not_durable, not_saved
 from stepwell.local.emulator.store import Item, Key, Store
+from stepwell.local.emulator.window import Window
 from stepwell.local.plans import NAME
 
 READS = {"GetItem", "BatchGetItem", "TransactGetItems", "Query", "Scan", "DescribeTable"}
@@ -27,21 +29,12 @@ class DurableTable:
         internals.load_items(NAME, self._store.items())
 
     async def __call__(self, request: Request) -> Reply:
-        if request.action not in READS and request.action not in WRITES:
-            return not_durable(request)
         async with self._turn:
-            reply = await engine.forward(request)
-            if request.action in READS or not reply.ok:
-                return reply
-            keys = _written_keys(request.action, json.loads(request.body))
-            try:
-                # An update's outcome is known only by reading it back.
-                self._store.save_items({key: await _get(key) for key in keys})
-            except (sqlite3.Error, UnicodeError) as error:
-                for key in keys:
-                    await _set(key, self._store.item(key))
-                return not_saved(request, error)
-            return reply
+            if request.action in READS:
+                return await _read(request)
+            if request.action in WRITES:
+                return await self._write(request)
+        return not_durable(request)
 
     async def delete_expired(self) -> None:
         """The emulator ignores the template's TTL, and wouldn't tell us what it deleted."""
@@ -54,6 +47,26 @@ class DurableTable:
                 for key in keys:
                     await _set(key, None)
             await asyncio.sleep(0.01)
+
+    async def _write(self, request: Request) -> Reply:
+        reply = await engine.forward(request)
+        if not reply.ok:
+            return reply
+        keys = _written_keys(request.action, json.loads(request.body))
+        try:
+            # An update's outcome is known only by reading it back.
+            self._store.save_items({key: await _get(key) for key in keys})
+        except sqlite3.Error as error:
+            for key in keys:
+                await _set(key, self._store.item(key))
+            return not_saved(request, error)
+        return reply
+
+
+async def _read(request: Request) -> Reply:
+    window = Window.of(json.loads(request.body)) if request.action == "Query" else None
+    with internals.narrowed(NAME, window) if window else nullcontext():
+        return await engine.forward(request)
 
 
 def _written_keys(action: str, arguments: Any) -> list[Key]:
