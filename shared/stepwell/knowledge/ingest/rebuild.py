@@ -1,12 +1,10 @@
 """Building a new index beside the live one, and switching to it."""
 
-from datetime import timedelta
 
 from stepwell.knowledge.ingest.onward import onward
 from stepwell.knowledge.ingest.shift import Shift
 from stepwell.knowledge.library.jobs import BATCH, Drop, Item, Job, Rebuild
 from stepwell.knowledge.library.records import Document, Revision, contents_of
-from stepwell.services.records import now
 from stepwell.services.table import until_accepted
 from stepwell.services.writes import Put
 
@@ -46,7 +44,6 @@ async def switch(shift: Shift, job: Job, work: Rebuild) -> None:
             await shift.finish(job)
             return
         drop = job.then(Drop(index=collection.index))
-        drop.not_before = now() + timedelta(seconds=shift.pace.drop_delay)
         collection.index, collection.next_index = work.rebuild, None
         collection.backend = work.rebuild.backend
         await shift.finish(job, [drop], Put(collection))

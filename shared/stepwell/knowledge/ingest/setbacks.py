@@ -25,8 +25,12 @@ def after_error(job: Job, error: StepwellError, pace: Pace) -> list[Job]:
         return _halved(job) or given_up(job, str(error))
     needs_an_admin = isinstance(error, OverBudget | BadKey | UnknownModel | NotConfigured)
     if needs_an_admin or job.outages >= len(pace.outage_waits):
-        return given_up(job, f"{error} Retry once that is mended.")
+        return given_up(job, advice(error))
     return _later(job, pace.outage_waits[job.outages])
+
+
+def advice(error: StepwellError) -> str:
+    return f"{error} Retry once that is mended."
 
 
 def given_up(job: Job, reason: str) -> list[Job]:

@@ -43,8 +43,6 @@ class Pace:
     shift_seconds: float = 10
     """After this long a worker begins nothing new, so that a wave's lanes end together."""
     waves_per_run: int = 150
-    """A wave adds under 100 events to an execution's history, which holds 25,000."""
+    """A wave adds about 100 events at most to an execution's history, which holds 25,000."""
     outage_waits: tuple[float, ...] = (2, 8, 20)
     """Seconds before each new try. After the last, the documents fail and can be retried."""
-    drop_delay: float = 15
-    """How long a replaced index stays, for the searches that began on it."""

@@ -4,10 +4,10 @@ A worker claims a job by writing it. Every later write is conditional on that cl
 that has been replaced can finish nothing.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
-from stepwell.errors import StepwellError, Unavailable
+from stepwell.errors import StepwellError
 from stepwell.knowledge.ingest import embed, read, rebuild, setbacks, upkeep
 from stepwell.knowledge.ingest.commit import commit
 from stepwell.knowledge.ingest.onward import chunks_in
@@ -42,26 +42,35 @@ async def work_through(lane: Lane, shift: Shift) -> None:
         for job in jobs.values():
             await table.write(Delete(job))
         return
-    worker = _Worker(shift, run.id)
     with suppress(Overtaken):
-        for group in _groups(list(jobs.values())):
-            await worker.take(group)
-            if shift.is_over:
-                return
+        await _Worker(shift, run.id).work(list(jobs.values()))
 
 
 class _Worker:
     def __init__(self, shift: Shift, run: str) -> None:
         self._shift = shift
         self._run = run
-        self._outage: Unavailable | None = None
 
-    async def take(self, group: Sequence[Job]) -> None:
+    async def work(self, jobs: Sequence[Job]) -> None:
+        exhausted = False
+        for group in _groups(jobs):
+            error = await self._take(group)
+            if _embeds(group[0]):
+                # One job has used up its tries and the next fails too, so the provider is down.
+                # A hundred more would each take a minute to learn the same.
+                if error and exhausted:
+                    await self._fail_all(filter(_embeds, jobs), error)
+                    return
+                exhausted = error is not None and not group[0].is_queued
+            if self._shift.is_over and not exhausted:
+                return
+
+    async def _take(self, group: Sequence[Job]) -> StepwellError | None:
+        """Returns the error, if the jobs met one that is no fault of their files."""
         jobs = [job for job in group if await self._claim(job)]
-        if not jobs:
-            return
         try:
-            await self._do(jobs)
+            if jobs:
+                await self._do(jobs)
         except StepwellError as error:
             log.warning("A job failed", kind=jobs[0].work.kind, cause=type(error).__name__)
             for job in jobs:
@@ -69,6 +78,13 @@ class _Worker:
                     await self._shift.finish(
                         job, setbacks.after_error(job, error, self._shift.pace)
                     )
+            return None if setbacks.blames_input(error) else error
+        return None
+
+    async def _fail_all(self, jobs: Iterable[Job], error: StepwellError) -> None:
+        for job in jobs:
+            if job.is_queued:
+                await self._shift.finish(job, setbacks.given_up(job, setbacks.advice(error)))
 
     async def _claim(self, job: Job) -> bool:
         if job.claimed_in == self._run:
@@ -89,26 +105,14 @@ class _Worker:
             await commit(shift, jobs)
         elif job.rebuild and job.rebuild != (await shift.collection_of(job)).next_index:
             await shift.finish(job, setbacks.called_off(job))
-        elif job.work.kind == "embed":
-            await self._embed(job)
         else:
             await _dispatch(shift, job)
-
-    async def _embed(self, job: Job) -> None:
-        # Each try at a provider that is down takes seconds, and a lane may hold a hundred jobs.
-        if self._outage and not job.rebuild:
-            raise self._outage
-        try:
-            await embed.embed_batch(self._shift, job)
-        except Unavailable as error:
-            self._outage = None if job.rebuild or setbacks.blames_input(error) else error
-            raise
 
 
 async def _dispatch(shift: Shift, job: Job) -> None:
     match work := job.work:
         case Batch():
-            await read.read_batch(shift, job)
+            await (read.read_batch if work.kind == "read" else embed.embed_batch)(shift, job)
         case Share():
             await _SHARES[work.kind](shift, job, work)
         case Rebuild():
@@ -144,3 +148,7 @@ def _groups(jobs: Sequence[Job]) -> Iterator[list[Job]]:
 def _is_plain_commit(job: Job) -> bool:
     """One that may have killed its worker goes alone."""
     return job.work.kind == "commit" and not job.claimed_in
+
+
+def _embeds(job: Job) -> bool:
+    return job.work.kind == "embed" and not job.rebuild

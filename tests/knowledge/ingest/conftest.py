@@ -1,0 +1,6 @@
+import pytest
+
+
+@pytest.fixture
+def settings(settings, provider):
+    return settings.model_copy(update={"model_host_url": provider.url})
