@@ -162,6 +162,12 @@ async def test_a_picture_reaches_ocr_upright_and_on_white():
     assert (ocr.seen[0].size, ocr.seen[0].getpixel((9, 9))) == ((300, 400), (255, 255, 255))
 
 
+async def test_a_chinese_word_that_a_scanned_line_cuts_is_whole_again():
+    line = "这是扫描件里很长的一行文字它一直写到了页面的最右"
+    ocr = ScriptedOcr(f"标题\n{line}\n边。")
+    assert await markdown_of(picture(), "a.png", ocr) == f"标题\n{line}边。"
+
+
 async def test_a_long_screenshot_is_read_in_strips_at_full_size():
     ocr = ScriptedOcr(*"abcdef")
     await read(picture((800, 7000)), "a.png", ocr)

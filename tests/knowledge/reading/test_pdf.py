@@ -63,6 +63,38 @@ async def test_a_table_is_read_however_it_is_ruled(style):
     assert await markdown_of(typeset(Table(PARTS, style=style)), "a.pdf") == PARTS_TABLE
 
 
+@pytest.mark.parametrize("alignment", ["TOP", "MIDDLE", "BOTTOM"])
+async def test_cells_that_wrap_in_a_table_without_lines_stay_in_their_row(alignment):
+    names = ["Bolts and\nother fixings", "Nuts of\nevery size\nand kind", "Pins", "Odds and\nends"]
+    rows = [PARTS[0], *([name, "Acme", f"{at}.50"] for at, name in enumerate(names))]
+    data = typeset(Table(rows, style=[("VALIGN", (0, 0), (-1, -1), alignment)]))
+    lines = (await markdown_of(data, "a.pdf")).splitlines()
+    assert lines[2:] == [f"| {' | '.join(row)} |".replace("\n", " ") for row in rows[1:]]
+
+
+@pytest.mark.parametrize("length", range(6, 11))
+async def test_the_last_row_or_two_on_a_new_page_still_belong_to_their_table(length):
+    rows = [[f"Item {n}", "Acme", f"{n}.50"] for n in range(length)]
+    markdown = await markdown_of(typeset(Table([PARTS[0], *rows]), pagesize=(595, 300)), "a.pdf")
+    assert markdown.splitlines()[2:] == [f"| {' | '.join(row)} |" for row in rows]
+
+
+async def test_a_sidebar_is_not_mixed_into_the_text_beside_it():
+    skills = ["Python", "Go", "Rust", "Bash", "Lisp", "Perl"]
+
+    def page(canvas):
+        write(canvas, skills)
+        write(canvas, textwrap.wrap(prose("main"), 70), x=200)
+
+    assert (await markdown_of(drawn(page), "a.pdf")).split("\n\n") == [*skills, prose("main")]
+
+
+async def test_stacked_tables_in_one_frame_each_get_their_header():
+    rows = [["", "Now", "Before"], ["Sales", "1", "2"], ["", "Close", "Open"], ["Cash", "3", "4"]]
+    tables = (await markdown_of(typeset(Table(rows, style=GRID)), "a.pdf")).split("\n\n")
+    assert tables[1] == "|  | Close | Open |\n| --- | --- | --- |\n| Cash | 3 | 4 |"
+
+
 async def test_rows_that_share_one_ruled_box_are_told_apart():
     style = [
         ("BOX", *GRID[0][1:]),

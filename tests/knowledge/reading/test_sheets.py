@@ -76,6 +76,12 @@ async def test_a_header_in_two_rows_becomes_one():
     assert cells(markdown)[0] == ["Who / Name", "Town", "Sums / Net", "Tax"]
 
 
+@pytest.mark.parametrize("groups", ["Euros,Spring,,Autumn,", "Euros,,Spring,,Autumn"])
+async def test_a_group_typed_over_one_of_its_columns_heads_them_all(groups):
+    markdown = await markdown_of(f"{groups}\n,In,Out,In,Out\n\nOslo,1,2,3,4\n", "a.csv")
+    assert cells(markdown)[0][1:] == ["Spring / In", "Spring / Out", "Autumn / In", "Autumn / Out"]
+
+
 async def test_an_unclosed_quote_does_not_swallow_the_rows_after_it():
     markdown = await markdown_of('Item,Size\n"Pipe,3\nNail,4\n', "a.csv")
     assert cells(markdown)[1:] == [['"Pipe', "3"], ["Nail", "4"]]

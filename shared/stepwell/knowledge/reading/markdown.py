@@ -10,6 +10,7 @@ UNSPACED = re.compile(r"[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]")
 """Scripts that put no space between words."""
 
 _STRUCTURE = re.compile(r"^([ \t]*)(#{1,6}(?:[ \t]|$)|```|~~~|(?:=+|-+)[ \t]*$)", re.MULTILINE)
+_WRAPPED_WORD = re.compile(r"(?<=.{19}[\u3040-\u9fff])\n(?=[\u3040-\u9fff])")
 _OPENING_HEADING = re.compile(r"\s*# +(\S.*)")
 _TITLE_LENGTH = 200
 
@@ -60,6 +61,11 @@ def fenced(code: str, language: str = "") -> str:
 def literal(text: str) -> str:
     """Text that isn't Markdown, with whatever would start a heading or a code block disarmed."""
     return _STRUCTURE.sub(r"\1\\\2", text)
+
+
+def unwrapped(text: str) -> str:
+    """Chinese lines wrap in the middle of words, which a search would then miss."""
+    return _WRAPPED_WORD.sub("", text)
 
 
 def one_line(text: str) -> str:

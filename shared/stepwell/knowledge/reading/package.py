@@ -76,3 +76,8 @@ def linked(root: Element, relations: dict[str, Relation], *kinds: str) -> list[s
     """The parts of these kinds that an element, or any inside it, refers to."""
     keys = (key for element in root.iter() for key in references(element) if key in relations)
     return list(dict.fromkeys(relations[key].path for key in keys if relations[key].kind in kinds))
+
+
+def tag(element: Element) -> str:
+    """Its name without the namespace, in which strict and transitional Office files differ."""
+    return str(element.tag).rpartition("}")[2]

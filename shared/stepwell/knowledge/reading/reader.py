@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from stepwell.errors import StepwellError
 from stepwell.knowledge.reading import formats, limits
 from stepwell.knowledge.reading.formats import Format
-from stepwell.knowledge.reading.markdown import render, title_of
+from stepwell.knowledge.reading.markdown import render, title_of, unwrapped
 from stepwell.knowledge.reading.types import (
     Block,
     Ocr,
@@ -41,7 +41,7 @@ async def read_part(data: bytes, name: str, part: Part, ocr: Ocr | None = None) 
         if isinstance(item, Block):
             blocks.append(item)
         elif ocr is not None:
-            blocks.append(Block(text=(await ocr(item.image)).strip(), page=item.page))
+            blocks.append(Block(text=unwrapped((await ocr(item.image)).strip()), page=item.page))
             used_ocr = True
         elif not item.beside_text:
             raise Unreadable(

@@ -111,8 +111,19 @@ def _flattened(grid: Grid) -> list[list[str]]:
                 row, column = rows[merge.row + down], merge.column + across
                 if used[column] and not row[column]:
                     row[column] = text
+    if depth == 2 and not rows[1][0] and all(merge.row >= depth for merge in grid.merges):
+        rows[0] = _spread(rows[0], used)
     stacks = zip(*rows[:depth], strict=True)
     return [[" / ".join(dict.fromkeys(filter(None, stack))) for stack in stacks], *rows[depth:]]
+
+
+def _spread(groups: list[str], used: list[bool]) -> list[str]:
+    """A group's name may be typed over only the first of its columns, or only the last."""
+    columns = [at for at in range(1, len(groups)) if used[at]]
+    spread = list(groups)
+    for before, at in pairwise(columns if groups[columns[0]] else columns[::-1]):
+        spread[at] = spread[at] or spread[before]
+    return spread
 
 
 def _without_blank_columns(rows: list[list[str]]) -> list[list[str]]:
@@ -132,11 +143,18 @@ def _header_depth(grid: Grid) -> int:
         row = grid.rows[depth]
         above = [merge for merge in grid.merges if merge.row + merge.height == depth]
         divides = any(sum(map(bool, row[m.column : m.column + m.width])) > 1 for m in above)
-        # Or, with no cell merged, the header has gaps that a row of words over figures fills.
-        has_gaps = depth == 1 and "" in grid.rows[0][1:] and all(row[1:])
-        divides = divides or (has_gaps and any(map(is_figure, grid.rows[2])))
+        divides = divides or (depth == 1 and _fills_gaps(grid.rows))
         beside_tall_cell = any(m.row == 0 and m.height > depth for m in grid.merges)
         if not divides or (any(map(is_figure, row)) and not beside_tall_cell):
             break
         depth += 1
     return depth
+
+
+def _fills_gaps(rows: list[list[str]]) -> bool:
+    """With no cell merged: a row of words over figures names the columns that the first skips."""
+    first, second = rows[:2]
+    third = next(filter(any, rows[2:5]), second)
+    columns = [column for column in zip(first, second, third, strict=True) if any(column)][1:]
+    has_gaps = any(not top for top, _, _ in columns)
+    return has_gaps and all(name for _, name, _ in columns) and any(map(is_figure, third))

@@ -52,7 +52,7 @@ def _rows(text: str, separator: str) -> list[list[str]]:
         except csv.Error:
             lines.seek(start)
             line = lines.readline().rstrip("\n")
-            quoting = csv.QUOTE_NONE if line.count('"') % 2 else csv.QUOTE_MINIMAL
-            rows += csv.reader([line], delimiter=separator, skipinitialspace=True, quoting=quoting)
+            quote = None if line.count('"') % 2 else '"'
+            rows += csv.reader([line], delimiter=separator, skipinitialspace=True, quotechar=quote)
         else:
             return rows

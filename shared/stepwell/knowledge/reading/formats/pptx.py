@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from stepwell.knowledge.reading.drawings import drawing_blocks
 from stepwell.knowledge.reading.markdown import literal, one_line
-from stepwell.knowledge.reading.package import Element, Package, Relation, linked, references
+from stepwell.knowledge.reading.package import Element, Package, Relation, linked, references, tag
 from stepwell.knowledge.reading.pictures import embedded_scans
 from stepwell.knowledge.reading.tables import Grid, table_blocks
 from stepwell.knowledge.reading.types import Block, Merge, Scan, Source
@@ -61,9 +61,9 @@ def _slide(package: Package, path: str, page: int) -> Iterator[Block | Scan]:
 
 def _in_reading_order(shapes: list[Element]) -> Iterator[Element]:
     for shape in sorted(shapes, key=_position):
-        if shape.tag.endswith("}grpSp"):
+        if tag(shape) == "grpSp":
             yield from _in_reading_order(list(shape))
-        elif shape.tag.endswith("}AlternateContent"):
+        elif tag(shape) == "AlternateContent":
             yield from _in_reading_order(shape.findall("{*}Choice/*"))
         else:
             yield shape
@@ -122,4 +122,4 @@ def _role(shape: Element) -> str | None:
 
 def _text(element: Element) -> str:
     pieces = element.iter("{*}t", "{*}br", "{*}p")
-    return one_line("".join(each.text or "" if each.tag.endswith("}t") else " " for each in pieces))
+    return one_line("".join(each.text or "" if tag(each) == "t" else " " for each in pieces))

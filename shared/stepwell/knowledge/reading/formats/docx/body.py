@@ -10,7 +10,7 @@ from stepwell.knowledge.reading.formats.docx.numbering import BULLET, Numbering
 from stepwell.knowledge.reading.formats.docx.revisions import accept_changes
 from stepwell.knowledge.reading.formats.docx.styles import Styles, attribute, setting
 from stepwell.knowledge.reading.markdown import literal, one_line
-from stepwell.knowledge.reading.package import Element, Package, linked
+from stepwell.knowledge.reading.package import Element, Package, linked, tag
 from stepwell.knowledge.reading.tables import Grid, table_blocks
 from stepwell.knowledge.reading.types import Block, Merge
 
@@ -66,7 +66,7 @@ class Body:
                 yield Block(text=literal(text))
 
     def _blocks(self, element: Element) -> Iterator[Block]:
-        if _name(element) == "tbl":
+        if tag(element) == "tbl":
             yield from self._table(element)
             return
         boxes: list[Element] = []
@@ -96,7 +96,7 @@ class Body:
 
     def _runs(self, parent: Element, boxes: list[Element]) -> Iterator[str]:
         for element in parent:
-            name = _name(element)
+            name = tag(element)
             if name == "t":
                 is_raised = setting(parent, "rPr", "vertAlign") == "superscript"
                 text = element.text or ""
@@ -157,7 +157,7 @@ class Body:
 def _contents(parent: Element, names: tuple[str, ...] = ("p", "tbl")) -> Iterator[Element]:
     """The children of these names, through the content controls and the like that wrap them."""
     for child in parent:
-        if _name(child) in names:
+        if tag(child) in names:
             yield child
         else:
             yield from _contents(child, names)
@@ -171,7 +171,3 @@ def _is_bold(paragraph: Element) -> bool:
 
 def _columns(count: str) -> int:
     return min(int(count), 64)  # Word's own limit.
-
-
-def _name(element: Element) -> str:
-    return str(element.tag).rpartition("}")[2]

@@ -2,7 +2,7 @@
 
 from lxml import etree
 
-from stepwell.knowledge.reading.package import Element
+from stepwell.knowledge.reading.package import Element, tag
 
 _GONE = ("del", "moveFrom")
 
@@ -27,7 +27,7 @@ def _run_on(paragraph: Element) -> None:
     etree.strip_elements(paragraph, *(f"{{*}}{name}" for name in _GONE))
     following = next(paragraph.itersiblings("{*}p", "{*}tbl"), None)
     if following is not None and following.tag == paragraph.tag:
-        following[:0] = [child for child in paragraph if not child.tag.endswith("}pPr")]
+        following[:0] = [child for child in paragraph if tag(child) != "pPr"]
     if paragraph.find(".//{*}t") is None:
         _remove(paragraph)
 

@@ -38,18 +38,19 @@ def _splits(rows: list[list[Piece]]) -> Iterator[tuple[int, float, int, int]]:
             numbers = list(run)
             if is_crossed:
                 continue
-            for first, stop in _storeys(rows, numbers[0], numbers[-1] + 1, gutter):
-                if _are_columns(*_sides(rows[first:stop], gutter)):
-                    yield sum(map(len, rows[first:stop])), gutter, first, stop
+            for least_gap, are_columns in ((0.7, _are_drawn_as_columns), (3, _look_like_columns)):
+                for first, stop in _storeys(rows, numbers, gutter, least_gap):
+                    left, right = _sides(rows[first:stop], gutter)
+                    if _are_abreast(left, right) and are_columns(left, right):
+                        yield len(left) + len(right), gutter, first, stop
 
 
 def _storeys(
-    rows: list[list[Piece]], first: int, stop: int, gutter: float
+    rows: list[list[Piece]], numbers: list[int], gutter: float, least_gap: float
 ) -> Iterator[tuple[int, int]]:
     """Columns end at a clear band across the page, unless they are drawn straight through it."""
-    least_gap = 1 if _are_drawn_apart(*_sides(rows[first:stop], gutter)) else 3
-    cuts = [first]
-    for at in range(first + 1, stop):
+    cuts, stop = [numbers[0]], numbers[-1] + 1
+    for at in numbers[1:]:
         gap = min(p.top for p in rows[at]) - max(p.bottom for p in rows[at - 1])
         if gap > least_gap * min(piece.height for piece in rows[at]):
             above, below = _flat(rows[cuts[-1] : at]), _flat(rows[at:stop])
@@ -69,17 +70,24 @@ def _sides(rows: list[list[Piece]], gutter: float) -> tuple[list[Piece], list[Pi
     return [p for p in pieces if p.left < gutter], [p for p in pieces if p.left >= gutter]
 
 
-def _are_columns(left: list[Piece], right: list[Piece]) -> bool:
-    """Rather than the halves of a table, or a list and its numbers."""
+def _are_abreast(left: list[Piece], right: list[Piece]) -> bool:
     if len(left) < 2 or not right:
         return False
-    if min(p.top for p in right) >= max(p.bottom for p in left):
+    tops = (min(piece.top for piece in side) for side in (left, right))
+    return max(tops) < min(max(piece.bottom for piece in side) for side in (left, right))
+
+
+def _are_drawn_as_columns(left: list[Piece], right: list[Piece]) -> bool:
+    """Rather than the halves of a table, or a list and its numbers."""
+    # A few lines beside figures are one row of a table, whose first cell wraps.
+    if len(left) <= 5 and not any(map(_is_prose, right)):
         return False
-    if max(p.bottom for p in right) <= min(p.top for p in left):
-        return False
-    if _are_drawn_apart(left, right):
-        return any(map(_is_prose, left)) or len(left) > 5
-    return _is_running_text(left) and _is_running_text(right)
+    return _are_drawn_apart(left, right) and (any(map(_is_prose, left)) or len(left) > 5)
+
+
+def _look_like_columns(left: list[Piece], right: list[Piece]) -> bool:
+    is_running = _is_running_text(left) and _is_running_text(right)
+    return is_running and not _are_drawn_apart(left, right)
 
 
 def _are_drawn_apart(left: list[Piece], right: list[Piece]) -> bool:

@@ -1,5 +1,6 @@
 """Things on a page. Lengths are in points, with the text upright and y growing downward."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -77,11 +78,13 @@ class Phrase(Box):
 
     @cached_property
     def parts(self) -> list["Phrase"]:
-        runs = [[self.words[0]]]
-        for before, word in pairwise(self.words):
-            if word.left - before.right > _PHRASE_GAP * max(word.size, before.size):
+        runs: list[list[Word]] = []
+        right = -math.inf
+        for word in self.words:
+            if word.left - right > _PHRASE_GAP * max(word.size, self.size):
                 runs.append([])
             runs[-1].append(word)
+            right = max(right, word.right)
         return [phrase(run) for run in runs]
 
 

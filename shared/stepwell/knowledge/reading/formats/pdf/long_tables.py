@@ -1,4 +1,4 @@
-"""Tables that run over several pages."""
+"""Tables that run over several pages or columns."""
 
 import re
 from collections.abc import Iterator
@@ -64,11 +64,13 @@ def _fitted(block: Block, before: Block) -> Block:
 
 def _carries_on(pieces: list[Block], block: Block) -> bool:
     last = pieces[-1]
-    if block.page != (last.page or 0) + 1:
+    is_next_column = block.page == last.page and block.layout.opens_column
+    if block.page != (last.page or 0) + 1 and not is_next_column:
         return False
     if len(block.rows[0]) != len(last.rows[0]):
         return False
-    if block.rows[0] == pieces[0].rows[0]:
+    is_only_a_header = len(pieces) == len(last.rows) == 1 and not any(map(is_figure, last.rows[0]))
+    if is_only_a_header or block.rows[0] == pieces[0].rows[0]:
         return True
     under_figures = [b for a, b in zip(last.rows[-1], block.rows[0], strict=True) if is_figure(a)]
     if any(map(is_figure, under_figures)):
@@ -76,7 +78,7 @@ def _carries_on(pieces: list[Block], block: Block) -> bool:
     has_own_header = bool(under_figures) and all(block.rows[0])
     old, new = last.layout.column_edges, block.layout.column_edges
     shifts = [b - a for a, b in zip(old[:-1], new[:-1], strict=True)]
-    return not has_own_header and max(shifts) - min(shifts) <= _SLACK
+    return not (has_own_header or is_next_column) and max(shifts) - min(shifts) <= _SLACK
 
 
 def _table(pieces: list[Block]) -> Iterator[Block]:

@@ -103,7 +103,8 @@ def _column_blocks(column: list[Piece], page: int) -> Iterator[Block]:
     text = lines(word for piece in column if isinstance(piece, Phrase) for word in piece.words)
     ruled = [piece for piece in column if isinstance(piece, Table)]
     pieces: list[Piece] = []
-    for _, run in groupby(sorted([*text, *ruled], key=_top), key=type):
+    found: list[Piece] = [*text, *ruled]
+    for _, run in groupby(sorted(found, key=lambda piece: piece.top), key=type):
         group = list(run)
         phrases = [piece for piece in group if isinstance(piece, Phrase)]
         pieces += with_aligned_tables(phrases) if phrases else group
@@ -112,9 +113,9 @@ def _column_blocks(column: list[Piece], page: int) -> Iterator[Block]:
         phrases = [piece for piece in group if isinstance(piece, Phrase)]
         yield from paragraphs(phrases, page, opens_column=at == 0)
         for table in (piece for piece in group if isinstance(piece, Table)):
-            layout = Layout(column_edges=table.column_edges, merges=table.grid.merges)
+            layout = Layout(
+                opens_column=table is pieces[0],
+                column_edges=table.column_edges,
+                merges=table.grid.merges,
+            )
             yield Block(kind="table", rows=table.grid.rows, page=page, layout=layout)
-
-
-def _top(piece: Piece) -> float:
-    return piece.top
