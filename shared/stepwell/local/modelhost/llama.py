@@ -1,6 +1,7 @@
 """llama.cpp's own server, inside this process and reachable from nowhere else."""
 
 import atexit
+import os
 import secrets
 import shutil
 import tempfile
@@ -20,6 +21,9 @@ class Llama:
     """It answers a few routes without a key, so it listens in a private folder, on no port."""
 
     def __init__(self, gguf: Path, name: str) -> None:
+        # By default a thread spins for long while it waits for the others. When anything else
+        # wants a core, that starves the very thread that it waits for.
+        os.environ.setdefault("GOMP_SPINCOUNT", "1000")
         import xllamacpp
 
         socket, key = _private_socket(), secrets.token_urlsafe()

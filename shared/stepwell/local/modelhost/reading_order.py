@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from statistics import median
 
 # A column of prose has several lines, each many times as long as it is high. A table's has not.
@@ -21,11 +22,20 @@ class Piece:
 Row = list[Piece]
 
 
+@dataclass(frozen=True)
+class Gutter:
+    """An upright line that runs between two columns of prose, from one row to another."""
+
+    x: float
+    start: int
+    end: int
+
+
 def page_text(pieces: Sequence[Piece]) -> str:
     """A line for each row, column after column, with a blank line where the page has a gap."""
     lines: list[str] = []
     above: Piece | None = None
-    for row in _ordered(pieces):
+    for row in _ordered(_rows(pieces)):
         first = row[0]
         if above and first.middle - above.middle > 1.9 * max(first.height, above.height):
             lines.append("")
@@ -34,16 +44,14 @@ def page_text(pieces: Sequence[Piece]) -> str:
     return "\n".join(lines)
 
 
-def _ordered(pieces: Sequence[Piece]) -> Iterator[Row]:
-    for block in _blocks(_rows(pieces)):
-        strips = _strips([piece for row in block for piece in row])
-        prose = [index for index, strip in enumerate(strips) if _is_prose(strip)]
-        # With figures or labels beside most of them, long lines are a table's cells.
-        if len(prose) < 2 or len(prose) <= len(strips) / 2:
-            yield from block
-        else:
-            for strip in strips:
-                yield from _ordered(strip)
+def _ordered(rows: list[Row]) -> list[Row]:
+    """Cuts at the longest gutter: what is above it, left of it, right of it, then below it."""
+    gutter = max(_gutters(rows), key=lambda gutter: gutter.end - gutter.start, default=None)
+    if gutter is None:
+        return rows
+    left, right = _sides(rows[gutter.start : gutter.end], gutter.x)
+    regions = [rows[: gutter.start], _rows(left), _rows(right), rows[gutter.end :]]
+    return [row for region in regions for row in _ordered(region)]
 
 
 def _rows(pieces: Sequence[Piece]) -> list[Row]:
@@ -56,31 +64,23 @@ def _rows(pieces: Sequence[Piece]) -> list[Row]:
     return [sorted(row, key=lambda piece: piece.left) for row in rows]
 
 
-def _blocks(rows: list[Row]) -> Iterator[list[Row]]:
-    """Runs of rows that leave a gutter open. A row that closes it, like a title, ends the run."""
-    start = 0
-    while start < len(rows):
-        end = start + 1
-        pieces = list(rows[start])
-        while end < len(rows) and len(_strips(pieces + rows[end])) > 1:
-            pieces += rows[end]
-            end += 1
-        yield rows[start:end]
-        start = end
+def _gutters(rows: list[Row]) -> Iterator[Gutter]:
+    for x in sorted({piece.left for row in rows for piece in row}):
+        crossing = [
+            index
+            for index, row in enumerate(rows)
+            if any(piece.left < x < piece.right for piece in row)
+        ]
+        for above, below in pairwise([-1, *crossing, len(rows)]):
+            if all(map(_is_prose, _sides(rows[above + 1 : below], x))):
+                yield Gutter(x, above + 1, below)
 
 
-def _strips(pieces: Sequence[Piece]) -> list[list[Piece]]:
-    """The pieces, split from left to right wherever none crosses."""
-    strips: list[list[Piece]] = []
-    edge = float("-inf")
-    for piece in sorted(pieces, key=lambda piece: piece.left):
-        if piece.left > edge:
-            strips.append([])
-        strips[-1].append(piece)
-        edge = max(edge, piece.right)
-    return strips
+def _sides(rows: list[Row], x: float) -> tuple[list[Piece], list[Piece]]:
+    pieces = [piece for row in rows for piece in row]
+    return [each for each in pieces if each.left < x], [each for each in pieces if each.left >= x]
 
 
-def _is_prose(strip: Sequence[Piece]) -> bool:
-    lengths = [(piece.right - piece.left) / piece.height for piece in strip]
-    return len(strip) >= PROSE_LINES and median(lengths) >= PROSE_LENGTH
+def _is_prose(side: Sequence[Piece]) -> bool:
+    lengths = [(piece.right - piece.left) / piece.height for piece in side]
+    return len(side) >= PROSE_LINES and median(lengths) >= PROSE_LENGTH
