@@ -1,6 +1,5 @@
 """Adding files to a collection: in the request itself, or straight to S3 when they are large."""
 
-from collections.abc import AsyncGenerator
 
 from fastapi import APIRouter, Request
 from pydantic import BaseModel, Field
@@ -10,16 +9,14 @@ from starlette.formparsers import MultiPartException, MultiPartParser
 
 from stepwell.accounts.access import Right
 from stepwell.api.callers import App, Caller
-from stepwell.api.documents import DIRECT_BYTES, DocumentView
-from stepwell.errors import Invalid, TooLarge
+from stepwell.api.documents import DocumentView
+from stepwell.errors import Invalid
 from stepwell.knowledge.library.intake import Incoming, normal_path
 from stepwell.knowledge.reading.member_names import is_clutter
 from stepwell.services.records import Page, Value
 
 router = APIRouter(prefix="/api", tags=["documents"])
 
-FRAMING_BYTES = 256 * 1024
-"""Room for the parts' headers, so that a file of exactly 4 MB fits."""
 FILES_PER_REQUEST = 5000
 
 _FILES = {"type": "array", "items": {"type": "string", "format": "binary"}}
@@ -70,11 +67,11 @@ async def complete_upload(
 
 
 async def _files_of(request: Request) -> list[Incoming]:
-    # Parsed here and not by FastAPI, which would take a body of any size before the access check.
+    # Parsed here and not by FastAPI, which takes 1,000 files at most, and before any access check.
     advice = "Send multipart/form-data, with a part named `file` and a filename for each file."
     if not request.headers.get("content-type", "").lower().startswith("multipart/form-data"):
         raise Invalid(advice)
-    parser = MultiPartParser(request.headers, _limited(request), max_files=FILES_PER_REQUEST)
+    parser = MultiPartParser(request.headers, request.stream(), max_files=FILES_PER_REQUEST)
     try:
         form = await parser.parse()
     except (MultiPartException, FormParserError) as error:
@@ -87,15 +84,3 @@ async def _files_of(request: Request) -> list[Incoming]:
     finally:
         await form.close()
     return [file for file in files if not is_clutter(file.path)]
-
-
-async def _limited(request: Request) -> AsyncGenerator[bytes, None]:
-    received = 0
-    async for piece in request.stream():
-        received += len(piece)
-        if received > DIRECT_BYTES + FRAMING_BYTES:
-            raise TooLarge(
-                "A request can carry 4 MB. Send fewer files at once, and a larger file with "
-                "`stepwell add` or through POST /api/collections/{id}/uploads."
-            )
-        yield piece

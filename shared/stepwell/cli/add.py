@@ -69,7 +69,8 @@ def add(
 
 
 def _send(client: Client, url: str, files: Sequence[LocalFile], bars: Progress) -> _Sent:
-    sent, large = _Sent(), []
+    sent = _Sent()
+    large: list[LocalFile] = []
     bar = bars.add_task("Uploading", total=len(files))
     for batch in _batches(files, sent, large):
         parts = [("file", (file.path, content)) for file, content in batch]

@@ -4,7 +4,7 @@ from pydantic import BaseModel
 
 from stepwell.knowledge.ingest.planner import Planner
 from stepwell.knowledge.ingest.shift import Shift
-from stepwell.knowledge.ingest.steps import Lane, Pace, PlanStep, Step
+from stepwell.knowledge.ingest.steps import Pace, PlanStep, Step
 from stepwell.knowledge.ingest.watchdog import Watchdog
 from stepwell.knowledge.ingest.worker import work_through
 from stepwell.settings import Settings
@@ -25,14 +25,10 @@ class Ingest:
 
     async def handle(self, event: Step, _deadline: float) -> BaseModel | None:
         library, indexes = self._knowledge.library, self._knowledge.indexes
-        match step := event.root:
-            case PlanStep():
-                return await Planner(library, self._pace).plan(step)
-            case Lane():
-                shift = Shift(library, indexes, self._core.models_for, self._watchdog, self._pace)
-                await work_through(step, shift)
-            case _:
-                await self._core.gateway.warm()
+        if isinstance(step := event.root, PlanStep):
+            return await Planner(library, self._pace).plan(step)
+        shift = Shift(library, indexes, self._core.models_for, self._watchdog, self._pace)
+        await work_through(step, shift)
         return None
 
 

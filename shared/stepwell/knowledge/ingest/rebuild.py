@@ -1,6 +1,5 @@
 """Building a new index beside the live one, and switching to it."""
 
-
 from stepwell.knowledge.ingest.onward import onward
 from stepwell.knowledge.ingest.shift import Shift
 from stepwell.knowledge.library.jobs import BATCH, Drop, Item, Job, Rebuild

@@ -21,11 +21,7 @@ class Lane(Value):
     jobs: tuple[str, ...]
 
 
-class Warm(Value):
-    step: Literal["warm"] = "warm"
-
-
-class Step(RootModel[Annotated[PlanStep | Lane | Warm, Field(discriminator="step")]]):
+class Step(RootModel[Annotated[PlanStep | Lane, Field(discriminator="step")]]):
     pass
 
 

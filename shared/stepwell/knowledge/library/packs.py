@@ -48,7 +48,7 @@ class Packs:
         for key, group in _by_pack(spans).items():
             low = min(span.start for span in group)
             high = max(span.start + span.size for span in group)
-            stretch = (await self._blobs.get(key))[low:high]
+            stretch = await self._blobs.get(key, range(low, high))
             for span in group:
                 found[span] = stretch[span.start - low : span.start - low + span.size]
         return [found[span] if span.size else b"" for span in spans]
