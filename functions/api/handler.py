@@ -1,3 +1,3 @@
-from stepwell.wiring.api import build
+from stepwell.api.function import build
 
 handler = build()

@@ -11,8 +11,10 @@ from pathlib import Path
 from stepwell.errors import Conflict, Invalid, Unavailable
 
 FORMAT = "1"
-# The processes of a killed instance take a moment to die, and hold the lock until they have.
-LOCK_PATIENCE = 3.0
+# Seconds to wait for the lock: if its owner lives (it may be stopping), and if it was killed
+# (its processes hold the lock until they have died and its temporary files are gone).
+PATIENCE = 2
+PATIENCE_AFTER_A_KILL = 60
 
 
 class DataFolder:
@@ -59,10 +61,10 @@ class DataFolder:
         return key
 
     def _take(self, lock: int) -> None:
-        deadline = time.monotonic() + LOCK_PATIENCE
+        began = time.monotonic()
         while not _try_lock(lock, fcntl.LOCK_EX):
-            if time.monotonic() > deadline:
-                owner = self._lock_file.read_text().strip()
+            owner = self._lock_file.read_text().strip()
+            if time.monotonic() - began > (PATIENCE_AFTER_A_KILL if _is_gone(owner) else PATIENCE):
                 raise Conflict(
                     f"The data folder {self.root} is in use by another Stepwell (process "
                     f"{owner}). Stop that one, or choose another folder with --data."
@@ -112,6 +114,14 @@ def write_private(path: Path, text: str) -> None:
         file.flush()
         os.fsync(file.fileno())
     draft.replace(path)
+
+
+def _is_gone(process_id: str) -> bool:
+    try:
+        os.kill(int(process_id), 0)
+    except (OSError, ValueError) as error:
+        return isinstance(error, ProcessLookupError)
+    return False
 
 
 def _try_lock(descriptor: int, kind: int) -> bool:

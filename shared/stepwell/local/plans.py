@@ -25,6 +25,7 @@ class EmulatorPlan(BaseModel):
 class Deployment(BaseModel):
     web_settings: dict[str, str]
     """The environment that the template gives the web app."""
+    warning: str | None
 
 
 class WebPlan(BaseModel):

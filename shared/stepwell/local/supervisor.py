@@ -76,11 +76,14 @@ def run(data: Path | None, port: int, browser: bool) -> None:
             part.start()
         with terminal.step("Deploying the stack"):
             wait_for(emulator)
+        deployment = emulator.deployment()
+        if deployment.warning:
+            terminal.warn(deployment.warning)
         with terminal.step("Starting the servers"):
             wait_for(host)
             # Clients can find the instance from the moment that it first looks healthy.
             exits.enter_context(instance.announced(folder, url))
-            web.open(emulator.deployment())
+            web.open(deployment)
             wait_for(web)
 
         terminal.welcome(link, {**models.facts(), "Data": str(folder.root)})

@@ -43,14 +43,22 @@ async def run(plan: EmulatorPlan) -> None:
     await wrapper.restore(plan.provider_keys)
     tidying = asyncio.create_task(wrapper.keep_tidy())
     try:
-        await asyncio.gather(
-            asyncio.to_thread(deploy.invoke, "task", {"warm": True}),
-            asyncio.to_thread(deploy.invoke, "tick", {"restart": True}),
+        _, warning = await asyncio.gather(
+            asyncio.to_thread(deploy.invoke, "task", {"warm": True}), resume_work()
         )
     finally:
         wrapper.save_function_logs()
-    write_private(plan.report, Deployment(web_settings=settings).model_dump_json())
+    write_private(plan.report, Deployment(web_settings=settings, warning=warning).model_dump_json())
     await next(asyncio.as_completed([lifespan, serving, tidying]))
+
+
+async def resume_work() -> str | None:
+    """A failure is only a warning, or one bad record could lock people out of all their data."""
+    try:
+        await asyncio.to_thread(deploy.invoke, "tick", {"restart": True})
+    except StepwellError as error:
+        return f"Unfinished work will be tried again each minute. {error}"
+    return None
 
 
 def allow_many_connections() -> None:
