@@ -22,6 +22,7 @@ _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n|$)")
 _BULLET = re.compile(r"(?:\s*(?:>|[-*+•] |#{1,6} |\d{1,4}[.)] |\d{1,3}、))*\s*")
 _ROW_NUMBER = re.compile(r"\s*\| *\d{1,4} *(?=\|.*\|.*\|)")
 _ADDRESS = re.compile(r"\]\([^()]*\)|https?://\S+")
+_FILE_NAME = re.compile(r"\w\.[a-z]{2,4}\b")
 _ENDING = ".!?。！？;；,， \t|"
 
 
@@ -91,7 +92,10 @@ def _marked(bare: str, sentence: Span, found: list[Marks]) -> Iterator[Claim]:
         ends_clause = marks is not found[-1] or bare[marks.end : marks.end + 1] in tuple(",;，；")
         clause = _plain(bare, start, marks.start if ends_clause else sentence.end)
         wording = Wording(clause)
-        stands_alone = wording.weight >= CLAUSE_WEIGHT or (wording.figures and wording.terms)
+        is_item = len(found) > 2 or (len(found) > 1 and _FILE_NAME.search(clause))
+        stands_alone = wording.weight >= CLAUSE_WEIGHT or (
+            wording.terms and (is_item or wording.figures)
+        )
         yield Claim(clause if stands_alone else _plain(bare, *sentence), marks)
         start = marks.end
 

@@ -1,0 +1,28 @@
+"""The search before the first model call, so that even a small model answers from evidence."""
+
+from stepwell.errors import Unavailable
+from stepwell.knowledge.retrieval.cues import is_small_talk
+from stepwell.knowledge.retrieval.progress import Progress
+from stepwell.knowledge.retrieval.prompts import prompt
+from stepwell.knowledge.retrieval.retriever import Retriever
+from stepwell.tasks.turn import Turn
+
+NAME = "first_search"
+
+
+async def first_search(retriever: Retriever, turn: Turn) -> str:
+    message = turn.question.content
+    if not turn.spec.attachments.collections or is_small_talk(message):
+        return ""
+    progress = Progress(turn)
+    try:
+        findings = await retriever.retrieve(turn, message, turn.earlier)
+    except Unavailable as error:
+        progress.finished("failure", str(error))
+        return f"{prompt('search_failed')} {error}"
+    name = "briefing" if findings.exhibits else "briefing_empty"
+    return prompt(f"{name}_small" if turn.profile.small else name, findings=findings.written(turn))
+
+
+def first_search_failed(turn: Turn) -> bool:
+    return turn.transcript.briefings.get(NAME, "").startswith(prompt("search_failed"))

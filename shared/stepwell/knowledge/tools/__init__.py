@@ -1,0 +1,1 @@
+"""The tools through which a model searches, lists, reads and reviews documents."""

@@ -1,0 +1,1 @@
+"""review_documents: one question, put to every document."""

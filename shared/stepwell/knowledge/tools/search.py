@@ -1,0 +1,47 @@
+"""search_knowledge and ask_knowledge."""
+
+from pydantic import BaseModel, Field
+
+from stepwell.knowledge.retrieval.prompts import prompt
+from stepwell.knowledge.retrieval.retriever import Retriever
+from stepwell.knowledge.tools.base import KnowledgeTool
+from stepwell.tasks.tools import Call
+
+
+class Search(BaseModel):
+    query: str = Field(min_length=1)
+
+
+class SearchKnowledge(KnowledgeTool[Search]):
+    """Search the attached documents."""
+
+    name = "search_knowledge"
+    arguments = Search
+    timeout = 240
+    for_small_models = True
+
+    def __init__(self, retriever: Retriever) -> None:
+        super().__init__(retriever.reach)
+        self._retriever = retriever
+
+    async def run(self, call: Call, args: Search) -> str:
+        return (await self._retriever.retrieve(call.turn, args.query)).written(call.turn)
+
+
+class Ask(BaseModel):
+    question: str = Field(min_length=1, description="It must stand alone.")
+
+
+class AskKnowledge(KnowledgeTool[Ask]):
+    """Have a researcher answer a question that takes several searches of the attached documents.
+
+    Keep the source numbers of its answer in yours.
+    """
+
+    name = "ask_knowledge"
+    arguments = Ask
+    timeout = 480
+
+    async def run(self, call: Call, args: Ask) -> str:
+        tools = (SearchKnowledge.name, "list_documents", "read_document")
+        return await call.delegate(prompt("researcher"), args.question, tools)
