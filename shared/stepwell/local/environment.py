@@ -87,6 +87,8 @@ def _for_every_child(folder: DataFolder) -> dict[str, str]:
         "no_proxy": direct,
         "TMPDIR": str(folder.scratch),
         "PYTHONUNBUFFERED": "1",
+        # Container images often set this, and each worker would then compile every library again.
+        "PYTHONDONTWRITEBYTECODE": "",
         # Or a file in the folder where the user happens to be could shadow a module.
         "PYTHONSAFEPATH": "1",
         "HF_HUB_DISABLE_TELEMETRY": "1",
