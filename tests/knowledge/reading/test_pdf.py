@@ -183,6 +183,17 @@ async def test_running_headers_are_kept_once_and_a_sentence_runs_on_past_them():
     assert reading.markdown[reading.pages[1].start :].startswith("first day")
 
 
+async def test_a_footnote_does_not_cut_a_sentence_and_stays_on_its_page():
+    def first(canvas):
+        write(canvas, ["The rent is due on the first"])
+        canvas.setFont("Helvetica", 8)
+        write(canvas, ["1 Before tax."], y=200)
+
+    reading = await read(drawn(first, lambda canvas: write(canvas, ["day of May."])), "a.pdf")
+    assert reading.markdown == "1 Before tax.\n\nThe rent is due on the first day of May."
+    assert reading.markdown[reading.pages[1].start :] == "day of May."
+
+
 async def test_a_line_at_the_top_of_each_page_that_differs_by_a_number_is_content():
     def page(n):
         return lambda canvas: (

@@ -16,7 +16,7 @@ _TITLE_LENGTH = 200
 
 
 def render(blocks: Iterable[Block]) -> tuple[str, list[Page]]:
-    """The Markdown, and where in it each page begins."""
+    """The Markdown, and where in it each page begins. Pages never turn back."""
     pieces: list[str] = []
     pages: list[Page] = []
     length = 0
@@ -26,7 +26,7 @@ def render(blocks: Iterable[Block]) -> tuple[str, list[Page]]:
         if not text or text.isspace():
             continue
         gap = _gap(previous, block) if previous else ""
-        if block.page is not None and (not pages or pages[-1].number != block.page):
+        if block.page is not None and (not pages or pages[-1].number < block.page):
             pages.append(Page(number=block.page, start=length + len(gap)))
         pieces += [gap, text]
         length += len(gap) + len(text)

@@ -107,7 +107,7 @@ def _is_table(run: list[Phrase], columns: list[_Stretch], *, at_an_end: bool) ->
     # Justified text has wide gaps too, but they wander from line to line.
     is_dense = sum(map(len, rows)) >= len(rows) * len(columns) * 0.6
     widest_gap = max((right[0] - left[1] for left, right in pairwise(columns)), default=0)
-    least_gap = run[0].size * (0.8 if len(rows) >= _FEWEST_ROWS else 2.5)
+    least_gap = run[0].size * (0.8 if len(rows) >= _FEWEST_ROWS else 1.1)
     return is_dense and is_list * 2 < len(rows) and widest_gap >= least_gap
 
 

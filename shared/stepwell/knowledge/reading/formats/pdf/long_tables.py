@@ -24,22 +24,16 @@ def with_whole_tables(blocks: list[Block]) -> Iterator[Block]:
             held.append(block)
         else:
             yield from _table(pieces)
-            yield from _placed(held, pieces)
+            yield from held
             pieces, held = [block] if block.kind == "table" else [], []
             if not pieces:
                 yield block
     yield from _table(pieces)
-    yield from _placed(held, pieces)
+    yield from held
 
 
 def _is_aside(block: Block) -> bool:
     return block.layout.in_margin or (len(block.text) < 100 and bool(_CONTINUED.search(block.text)))
-
-
-def _placed(held: list[Block], pieces: list[Block]) -> Iterator[Block]:
-    """What stood between a table's pieces follows it, without turning the pages back."""
-    last_page = (pieces[-1].page or 0) if pieces else 0
-    return (block.model_copy(update={"page": max(block.page or 0, last_page)}) for block in held)
 
 
 def _fitted(block: Block, before: Block) -> Block:

@@ -19,14 +19,11 @@ def with_whole_paragraphs(blocks: list[Block]) -> list[Block]:
             mended.append(block)
             continue
         # Footnotes came between the halves. They go first, and so stay on their own page.
-        notes = mended[at + 1 :]
-        del mended[at + 1 :]
-        start = at
-        while mended[start].continues:
-            start -= 1
-        if mended[start].page == mended[at].page:
-            mended[start:start], notes = notes, []
-        mended += [*_joined(mended.pop(), block), *notes]
+        before, *between = mended[at:]
+        del mended[at:]
+        notes = [b for b in between if b.page == before.page and not before.continues]
+        others = [b for b in between if b not in notes]
+        mended += [*notes, *_joined(before, block), *others]
     return mended
 
 
