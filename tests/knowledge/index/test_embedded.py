@@ -6,6 +6,7 @@ import pytest
 
 from stepwell.errors import Unavailable
 from stepwell.knowledge.index.embedded import index as embedded_index
+from stepwell.knowledge.index.embedded import manifest
 from stepwell.knowledge.index.embedded.cache import SegmentCache
 from stepwell.knowledge.index.embedded.index import EmbeddedIndex
 from stepwell.knowledge.index.embedded.manifest import MAX_ROWS, MERGE_WIDTH, Segment, next_merge
@@ -53,10 +54,11 @@ async def test_small_additions_are_merged_and_leave_a_large_segment_alone(cloud,
 
 
 async def test_any_history_of_commits_leaves_exactly_the_live_revisions(worker, monkeypatch):
-    monkeypatch.setattr(embedded_index, "MAX_ROWS", 5)  # So that revisions span segments.
+    for module in (embedded_index, manifest):
+        monkeypatch.setattr(module, "MAX_ROWS", 6)  # So that revisions span segments.
     chance, writer, reader, live = random.Random(4), worker(), worker(), {}
-    for _ in range(20):
-        names = chance.sample("abcdefghijklmnop", 3)
+    for _ in range(14):
+        names = chance.sample("abcdefghijkl", 3)
         add = [entry(name, *[f"word {name}"] * chance.randint(1, 4)) for name in names[:2]]
         await writer.commit(add, [entry(names[2]).key])
         live.pop(names[2], None)

@@ -88,6 +88,14 @@ async def test_each_stage_reports_its_evidence_and_hits_carry_raw_signals(desk):
     assert best.cosine > 0.3 > worst.cosine
 
 
+async def test_words_that_stand_together_as_in_the_query_win(desk):
+    files = {"a.md": "The fee for late notice.", "b.md": "The notice for late fee."}
+    lease = await desk.collection(files)
+
+    assert paths(await desk.search([lease], "late fee"))[0] == "b.md"
+    assert paths(await desk.search([lease], "late notice"))[0] == "a.md"
+
+
 async def test_nothing_to_search_finds_nothing(desk):
     unread = Collection(name="new", access=Access(owner="ada"))
 

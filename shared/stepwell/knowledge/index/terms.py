@@ -43,15 +43,19 @@ def terms(text: str) -> list[str]:
     return _terms(text, skipping="")
 
 
+def telling_terms(text: str) -> list[str]:
+    """Its terms in order, without filler words unless it has no others."""
+    return _terms(text, skipping=_FILLERS) or terms(text)
+
+
 def chunk_terms(chunk: Chunk) -> list[str]:
     """Its title and headings count twice: they say what it is about."""
     return terms(f"{chunk.trail}\n{chunk.search_text}")
 
 
 def query_terms(text: str) -> dict[str, int]:
-    """The terms to look for, and how often each occurs. Filler words count only if alone."""
-    found = _terms(text, skipping=_FILLERS) or terms(text)
-    return dict(islice(Counter(found).items(), MAX_QUERY_TERMS))
+    """The terms to look for, and how often each occurs."""
+    return dict(islice(Counter(telling_terms(text)).items(), MAX_QUERY_TERMS))
 
 
 def rarity(holding: int, total: int) -> float:

@@ -30,7 +30,7 @@ def unit(vectors: NDArray[np.float32 | np.int8]) -> Vectors:
 def scales_of(vectors: NDArray[np.float32 | np.int8]) -> Vectors:
     """What each row must be multiplied by to have length 1."""
     lengths = np.sqrt(np.einsum("...i,...i->...", vectors, vectors, dtype=np.float32))
-    scales: Vectors = 1 / np.where(lengths > 0, lengths, np.float32(1))
+    scales: Vectors = np.reciprocal(np.where(lengths > 0, lengths, 1), dtype=np.float32)
     return scales
 
 

@@ -12,6 +12,7 @@ from stepwell.knowledge.library.search_settings import SearchSettings
 from stepwell.knowledge.search.currency import Currency
 from stepwell.knowledge.search.fusion import DEPTH, Lists, fuse_ranks, fuse_scores
 from stepwell.knowledge.search.passages import Passage
+from stepwell.knowledge.search.proximity import by_proximity
 from stepwell.knowledge.search.report import EVIDENCE
 
 ROUNDS = 6
@@ -96,7 +97,7 @@ class Finding:
         if self.keywords:
             with self.keywords.taken():
                 found = await (await self._reader).match(self.text, limit, without)
-                return Lists(keywords=found.candidates, rarity=found.rarity)
+                return Lists(keywords=by_proximity(self.text, found), rarity=found.rarity)
         return Lists()
 
     async def _by_meaning(self, limit: int, without: Collection[RevisionKey]) -> Lists:

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from stepwell.knowledge.chunking import Chunk
 from stepwell.knowledge.index.port import RevisionKey
-from stepwell.knowledge.index.terms import terms
+from stepwell.knowledge.index.terms import telling_terms
 from stepwell.knowledge.library.records import Document
 from stepwell.knowledge.search.types import Hit
 
@@ -59,9 +59,14 @@ def coverage(chunk: Chunk, rarity: Mapping[str, float]) -> float:
     return sum(weight for term, weight in rarity.items() if term in held) / total if total else 0
 
 
-@lru_cache(maxsize=256)
 def vocabulary(text: str) -> frozenset[str]:
-    return frozenset(terms(text))
+    return frozenset(words_of(text))
+
+
+@lru_cache(maxsize=256)
+def words_of(text: str) -> tuple[str, ...]:
+    """Cached, because several stages of one search read the same passages."""
+    return tuple(telling_terms(text))
 
 
 def ramp(value: float, low: float, high: float) -> float:

@@ -57,9 +57,11 @@ def run_term(segment_name: str, run: int) -> int:
 def write_segment(name: str, rows: Sequence[Row], archive: Path) -> list[Run]:
     runs = [Run(key, len(list(group))) for key, group in groupby(rows, lambda row: row.key)]
     numbers = [number for number, run in enumerate(runs) for _ in range(run.rows)]
-    with tempfile.TemporaryDirectory() as scratch:
+    with _scratch() as scratch:
         folder = Path(scratch)
-        writer = tantivy.Index(SCHEMA, scratch).writer(WRITER_BYTES, num_threads=1)
+        index = tantivy.Index(SCHEMA, scratch)
+        index.config_reader("manual")
+        writer = index.writer(WRITER_BYTES, num_threads=1)
         for row, number in zip(rows, numbers, strict=True):
             document = tantivy.Document()
             document.add_text("terms", " ".join(chunk_terms(row.chunk)))
@@ -112,7 +114,7 @@ def open_together(segments: Sequence[SegmentFiles]) -> tantivy.Searcher:
     """One tantivy index over them all, in this order, so BM25 has the statistics of the whole."""
     metas = [json.loads((segment.folder / "meta.json").read_bytes()) for segment in segments]
     parts = [part for meta in metas for part in meta["segments"]]
-    with tempfile.TemporaryDirectory() as scratch:
+    with _scratch() as scratch:
         folder = Path(scratch)
         for segment, part in zip(segments, parts, strict=True):
             for file in segment.folder.glob(part["segment_id"].replace("-", "") + ".*"):
@@ -122,3 +124,8 @@ def open_together(segments: Sequence[SegmentFiles]) -> tantivy.Searcher:
         index.config_reader("manual")
         # A searcher maps its files as it opens, and needs the folder no more.
         return index.searcher()
+
+
+def _scratch() -> tempfile.TemporaryDirectory[str]:
+    """tantivy starts a watcher with each index, which may leave an empty lock file as we clean."""
+    return tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
