@@ -1,5 +1,6 @@
 import os
-from importlib.util import find_spec
+
+import pytest
 
 # No test may reach a real account or provider, whatever the developer's shell holds.
 for name in list(os.environ):
@@ -17,7 +18,17 @@ os.environ |= {
 }
 
 pytest_plugins = [
-    name
-    for name in ["tests.support.cloud", "tests.support.provider", "tests.support.stack"]
-    if find_spec(name)
+    f"tests.support.{name}" for name in ("cloud", "provider", "stack", "harness", "tools", "shelf")
 ]
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="Fail a test that would be skipped.")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("--no-skips"):
+        report.outcome, report.longrepr = "failed", report.longrepr[2]
+    return report

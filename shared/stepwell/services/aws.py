@@ -7,7 +7,9 @@ from typing import Any
 
 from aiobotocore.config import AioConfig
 from aiobotocore.session import AioSession
+from botocore.credentials import Credentials
 from botocore.exceptions import BotoCoreError, ClientError
+from botocore.session import Session
 
 from stepwell.errors import Unavailable
 
@@ -43,6 +45,11 @@ class Aws:
         self._clients.clear()
 
 
+def signing_credentials() -> Credentials | None:
+    """The function's own credentials, for libraries that sign their requests themselves."""
+    return Session().get_credentials()
+
+
 def code_of(error: ClientError) -> str:
     return str(error.response.get("Error", {}).get("Code", ""))
 
@@ -53,6 +60,8 @@ def reaching(service: str) -> Iterator[None]:
     try:
         yield
     except ClientError as error:
+        if code_of(error) == "InsufficientStorage":
+            raise Unavailable("The disk is full, so this wasn't saved. Free some space.") from error
         raise Unavailable(f"{service} refused a request ({code_of(error)}).") from error
     except BotoCoreError as error:
         raise Unavailable(f"{service} can't be reached. Try again in a moment.") from error

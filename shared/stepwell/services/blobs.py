@@ -3,7 +3,8 @@
 import asyncio
 from collections.abc import AsyncIterator
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
+from urllib.parse import urlsplit
 
 from botocore.exceptions import ClientError
 
@@ -27,19 +28,23 @@ class Blobs:
         with reaching("File storage"):
             await s3.put_object(Bucket=self._bucket, Key=key, Body=content)
 
-    async def get(self, key: str) -> bytes:
-        return b"".join([piece async for piece in self.stream(key)])
+    async def get(self, key: str, span: range | None = None) -> bytes:
+        return b"".join([piece async for piece in self.stream(key, span)])
 
     async def download(self, key: str, path: Path) -> None:
         with await asyncio.to_thread(path.open, "wb") as file:
             async for piece in self.stream(key):
                 file.write(piece)
 
-    async def stream(self, key: str) -> AsyncIterator[bytes]:
+    async def stream(self, key: str, span: range | None = None) -> AsyncIterator[bytes]:
+        """The blob's bytes, or only those at the offsets in `span`."""
+        if span is not None and not span:
+            return
+        part: dict[str, Any] = {"Range": f"bytes={span.start}-{span.stop - 1}"} if span else {}
         s3 = await self._s3()
         with reaching("File storage"):
             try:
-                reply = await s3.get_object(Bucket=self._bucket, Key=key)
+                reply = await s3.get_object(Bucket=self._bucket, Key=key, **part)
             except s3.exceptions.NoSuchKey:
                 raise NotFound("stored file") from None
             async with reply["Body"]:
@@ -96,6 +101,11 @@ class Blobs:
             "ResponseContentType": "application/octet-stream",
         }
         return await s3.generate_presigned_url("get_object", request, URL_SECONDS)
+
+    async def origin(self) -> str:
+        """Where upload and download URLs point."""
+        url = urlsplit(await self.upload_url("any", 0))
+        return f"{url.scheme}://{url.netloc}"
 
     async def _s3(self) -> "S3Client":
         client: S3Client = await self._aws.client("s3")

@@ -49,6 +49,6 @@ class Evidence:
 
     def number(self, source: Source) -> int:
         if source not in self._numbers:
-            n = max(self.sources, default=0) + 1
+            n = len(self.sources) + 1
             self._numbers[source], self.sources[n] = n, source
         return self._numbers[source]

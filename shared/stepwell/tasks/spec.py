@@ -6,6 +6,8 @@ from pydantic import Field
 
 from stepwell.services.records import Value
 
+DEFAULT_EXPERT = "default"
+
 Permission = Literal["allow", "ask", "deny"]
 
 
@@ -27,7 +29,7 @@ class Attachments(Value):
 
 class Spec(Value):
     user_id: str
-    expert: str = "default"
+    expert: str = DEFAULT_EXPERT
     policy_version: int = 0
     origin: Literal["chat", "schedule", "api", "eval"] = "chat"
     effects: bool = True

@@ -11,6 +11,7 @@ from stepwell.tasks.events import Event
 from stepwell.tasks.policies import Policy
 from stepwell.tasks.sources import Evidence
 from stepwell.tasks.spec import Spec
+from stepwell.tasks.transcript import Transcript
 
 if TYPE_CHECKING:
     from stepwell.models.gateway import Models
@@ -32,5 +33,7 @@ class Turn:
     """Calls made through it count toward this task's usage and its user's budget."""
     profile: ModelProfile
     """The chat model's."""
+    transcript: Transcript
+    """What this task has recorded so far. Only the engine adds to it."""
     evidence: Evidence
     emit: Callable[[Event], None]

@@ -44,4 +44,6 @@ class Core:
         return self.gateway.session(self.budgets.meter(user_id), on_usage)
 
     async def close(self) -> None:
+        if "gateway" in vars(self):
+            await self.gateway.close()
         await self.aws.close()

@@ -1,0 +1,61 @@
+PYTHON ?= python3
+BIN := .venv/bin
+SITE := shared/stepwell/web/index.html
+WEB_SOURCES := $(shell find web -name node_modules -prune -o -type f -print)
+LAYERS := core search documents
+
+.PHONY: setup run test lint format lock bench-setup
+
+setup: .venv/installed $(SITE)
+
+run: setup
+	@$(BIN)/stepwell up $(ARGS)
+
+test: setup
+	npm --prefix web test
+	$(BIN)/pytest $(ARGS)
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+	$(BIN)/cfn-lint template.yaml
+	for machine in statemachines/*.asl.json; do \
+	  web/node_modules/.bin/asl-validator --json-path $$machine || exit 1; \
+	done
+	npm --prefix web run lint
+	npm --prefix web run typecheck
+
+format: setup
+	$(BIN)/ruff check --fix .
+	$(BIN)/ruff format .
+	npm --prefix web run format
+
+# Pins every dependency. The layers take the versions that the tests run with.
+lock: $(BIN)/uv
+	$(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate \
+	  --extra dev pyproject.toml -o requirements.txt
+	for layer in $(LAYERS); do \
+	  $(BIN)/uv pip compile -q --python-version 3.13 --python-platform x86_64-manylinux_2_34 \
+	    --no-header --no-annotate -c requirements.txt \
+	    layers/$$layer/requirements.in -o layers/$$layer/requirements.txt || exit 1; \
+	done
+
+bench-setup: setup
+	$(BIN)/uv pip install -q -p $(BIN)/python -e '.[dev,benchmarks]'
+
+$(BIN)/uv:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Stepwell needs Python 3.11 or newer. Name one with: make PYTHON=python3.13")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install -q uv
+
+.venv/installed: pyproject.toml requirements.txt | $(BIN)/uv
+	$(BIN)/uv pip install -q -p $(BIN)/python --compile-bytecode -r requirements.txt -e .
+	@touch $@
+
+web/node_modules/.package-lock.json: web/package-lock.json
+	npm --prefix web ci
+
+$(SITE): web/node_modules/.package-lock.json $(WEB_SOURCES)
+	npm --prefix web run build

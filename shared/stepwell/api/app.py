@@ -1,0 +1,84 @@
+"""The HTTP app. Both function URLs serve it, and so does the local web server."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Literal
+
+from fastapi import FastAPI
+from starlette.middleware.gzip import GZipMiddleware
+from starlette.types import Receive, Scope, Send
+
+from stepwell.api import (
+    budgets,
+    collections,
+    conversations,
+    documents,
+    drafts,
+    events,
+    messages,
+    models,
+    retrieval,
+    search,
+    tasks,
+    tools,
+    uploads,
+    users,
+)
+from stepwell.api.callers import App
+from stepwell.api.limits import BodyLimit
+from stepwell.api.problems import Problem, answer_errors_with_problems
+from stepwell.api.site import Site
+from stepwell.services.records import Key, Value
+from stepwell.settings import Settings
+from stepwell.wiring.application import Application
+from stepwell.wiring.core import Core
+
+ROUTES = (
+    *(users, conversations, messages, tasks, events, tools, models, budgets),
+    *(collections, documents, uploads, drafts, search, retrieval),
+)
+
+
+class Health(Value):
+    status: Literal["ok"] = "ok"
+
+
+async def health(app: App) -> Health:
+    """Needs no key. It answers 200 only while the table can be read."""
+    await app.core.table.tally(Key("health", "probe"))
+    return Health()
+
+
+def create_app(application: Application | None = None) -> FastAPI:
+    application = application or Application(Core(Settings()))
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        yield
+        await application.close()
+
+    app = FastAPI(
+        title="Stepwell",
+        version="1",
+        openapi_url="/api/openapi.json",
+        docs_url=None,  # Its page loads scripts from another host.
+        redoc_url=None,
+        redirect_slashes=False,
+        lifespan=lifespan,
+        responses={"4XX": {"model": Problem}, "5XX": {"model": Problem}},
+    )
+    app.state.application = application
+    app.add_middleware(BodyLimit)
+    answer_errors_with_problems(app)
+    app.get("/api/health", tags=["health"])(health)
+    for routes in ROUTES:
+        app.include_router(routes.router)
+
+    not_found, site = app.router.default, GZipMiddleware(Site(application.core), compresslevel=6)
+
+    async def unrouted(scope: Scope, receive: Receive, send: Send) -> None:
+        for_programs = scope["path"].split("/")[1:2] in (["api"], ["v1"], ["mcp"])
+        await (not_found if for_programs or scope["type"] != "http" else site)(scope, receive, send)
+
+    app.router.default = unrouted
+    return app

@@ -1,0 +1,69 @@
+"""The one place where errors become HTTP: RFC 9457 problem documents."""
+
+from http import HTTPStatus
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from pydantic import BaseModel
+from starlette.exceptions import HTTPException
+
+from stepwell import errors
+
+STATUSES = {
+    errors.TooLarge: 413,
+    errors.Invalid: 422,
+    errors.Unauthenticated: 401,
+    errors.Forbidden: 403,
+    errors.NotFound: 404,
+    errors.Conflict: 409,
+    errors.OverBudget: 402,
+    errors.Unavailable: 503,
+}
+
+
+class Problem(BaseModel):
+    type: str = "about:blank"
+    title: str
+    status: int
+    detail: str
+
+
+def problem(status: int, detail: str) -> JSONResponse:
+    # A message may quote the caller's text, which may not be valid Unicode.
+    detail = detail.encode(errors="replace").decode()
+    body = Problem(title=HTTPStatus(status).phrase, status=status, detail=detail)
+    headers = {"WWW-Authenticate": "Bearer"} if status == 401 else None
+    return JSONResponse(body.model_dump(), status, headers, "application/problem+json")
+
+
+def answer_errors_with_problems(app: FastAPI) -> None:
+    @app.exception_handler(errors.StepwellError)
+    async def ours(_: Request, error: errors.StepwellError) -> JSONResponse:
+        status = next((s for kind, s in STATUSES.items() if isinstance(error, kind)), 400)
+        return problem(status, str(error))
+
+    @app.exception_handler(RequestValidationError)
+    async def invalid(_: Request, error: RequestValidationError) -> JSONResponse:
+        faults = error.errors()
+        if faults[0]["type"] == "json_invalid":
+            return problem(400, f"The body isn't valid JSON: {faults[0]['ctx']['error']}.")
+        if isinstance(faults[0].get("input"), bytes):
+            return problem(415, "Send the body as JSON, with `Content-Type: application/json`.")
+        # The faulty values stay out of the reply: they may hold keys.
+        named = [
+            f"{'.'.join(map(str, fault['loc'][1:])) or fault['loc'][0]}: "
+            f"{fault['msg'].removeprefix('Value error, ')}"
+            for fault in faults[:5]
+        ]
+        return problem(422, "; ".join(named))
+
+    @app.exception_handler(HTTPException)
+    async def http(_: Request, error: HTTPException) -> JSONResponse:
+        response = problem(error.status_code, error.detail)
+        response.headers.update(error.headers or {})
+        return response
+
+    @app.exception_handler(Exception)
+    async def unexpected(_: Request, error: Exception) -> JSONResponse:
+        return problem(500, "Stepwell failed to handle this. Its logs have the cause.")

@@ -1,0 +1,1 @@
+"""The worker's side of a task: Think, Act and Finish."""

@@ -1,0 +1,89 @@
+"""Loads all that a worker needs for one move of a task."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from stepwell.accounts.access import Right
+from stepwell.accounts.users import Users
+from stepwell.errors import Forbidden
+from stepwell.models.gateway import Models, UsageListener
+from stepwell.services.table import Table
+from stepwell.services.writes import Put
+from stepwell.tasks.conversation import Conversation, Summary
+from stepwell.tasks.engine.agent import Agent, Offer
+from stepwell.tasks.engine.context import Context
+from stepwell.tasks.engine.history import load_history
+from stepwell.tasks.engine.journal import Journal
+from stepwell.tasks.engine.prompt import system_prompt
+from stepwell.tasks.events import UsageEvent
+from stepwell.tasks.permissions import ToolRules, load_rules
+from stepwell.tasks.policies import Policies
+from stepwell.tasks.registry import Registry
+from stepwell.tasks.turn import Turn
+
+
+@dataclass(frozen=True)
+class Assembly:
+    table: Table
+    users: Users
+    registry: Registry
+    models_for: Callable[[str, UsageListener], Models]
+
+    async def agent(self, journal: Journal, deadline: float) -> Agent:
+        task, spec = journal.task, journal.task.spec
+        models = self.models_for(
+            spec.user_id, lambda usage: journal.emit(UsageEvent(**usage.model_dump()))
+        )
+        conversation, user, policy, rules, profile = await asyncio.gather(
+            self.table.get(Conversation, Conversation.at(task.conversation_id)),
+            self.users.get(spec.user_id),
+            Policies(self.table).get(spec.expert, spec.policy_version),
+            load_rules(self.table),
+            models.profile("chat"),
+        )
+        if conversation is None or conversation.access.right_of(user.id) < Right.WRITE:
+            raise Forbidden("The sender is no longer a member of this conversation.")
+        history = await load_history(self.table, conversation, task.position)
+
+        async def save_summary(through: int, text: str) -> None:
+            summary = Summary(conversation_id=task.conversation_id, through=through, text=text)
+            await journal.keep(Put(summary, overwrite=True))
+            journal.progressed()
+
+        turn = Turn(
+            task_id=task.id,
+            conversation_id=task.conversation_id,
+            spec=spec,
+            policy=policy,
+            user=user,
+            audience=conversation.access,
+            question=history.question,
+            earlier=history.recent,
+            models=models,
+            profile=profile,
+            transcript=journal.transcript,
+            evidence=journal.evidence,
+            emit=journal.emit,
+        )
+        return Agent(
+            turn=turn,
+            recorder=journal,
+            context=Context(history, models, save_summary),
+            system=partial(system_prompt, turn, self.registry.sections, task.created_at.date()),
+            offers=self._offers(turn, rules),
+            observers=self.registry.observers,
+            max_rounds=policy.max_rounds,
+            deadline=deadline,
+        )
+
+    def _offers(self, turn: Turn, rules: ToolRules) -> dict[str, Offer]:
+        chosen = turn.spec.tools
+        return {
+            name: Offer(tool, rules.permission(tool, turn.spec))
+            for name, tool in self.registry.tools.items()
+            if (name in chosen if chosen is not None else True)
+            and (tool.for_small_models or not turn.profile.small or chosen is not None)
+            and tool.offered(turn)
+        }

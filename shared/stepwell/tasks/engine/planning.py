@@ -1,0 +1,115 @@
+"""Decides what becomes of each tool call: it runs, it waits for a person, or it is declined."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from pydantic import BaseModel, JsonValue, ValidationError
+
+from stepwell.errors import StepwellError
+from stepwell.models.messages import ToolCall
+from stepwell.tasks.engine.agent import Agent, Offer
+from stepwell.tasks.task import Approval
+from stepwell.tasks.tools import AnyTool, ToolError
+from stepwell.tasks.transcript import OUTCOME_UNKNOWN, Transcript
+
+REPEATED = (
+    "You already made this exact call, so it was not run again. "
+    "Use its result, try something different, or answer."
+)
+DENIED = "The user denied this call. Don't try it another way; say what you would have needed."
+NOBODY_TO_ASK = "This call needs a person's approval, and nobody can give it outside a chat."
+
+
+@dataclass(frozen=True)
+class Run:
+    call: ToolCall
+    tool: AnyTool
+    args: BaseModel
+
+
+@dataclass(frozen=True)
+class Decline:
+    call: ToolCall
+    reason: str
+
+
+@dataclass(frozen=True)
+class Ask:
+    call: ToolCall
+    reason: str
+
+
+Plan = Run | Decline | Ask
+
+
+async def plan(agent: Agent, call: ToolCall, approval: Approval | None) -> Plan:
+    transcript = agent.recorder.transcript
+    if call.id in transcript.begun:
+        return Decline(call, OUTCOME_UNKNOWN)
+    try:
+        tool, permission = _offer_for(call, agent.offers)
+        run = Run(call, tool, _validated(call, tool))
+        if repeats(call, transcript.calls, agent.offers):
+            return Decline(call, REPEATED)
+        if approval and approval.approved is not None:
+            return run if approval.approved else Decline(call, DENIED)
+        reason = approval.reason if approval else await tool.reason_to_ask(agent.turn, run.args)
+    except StepwellError as error:
+        return Decline(call, str(error))
+    if reason is None and permission == "allow":
+        return run
+    if agent.turn.spec.origin != "chat":
+        return Decline(call, NOBODY_TO_ASK)
+    return Ask(call, reason or "")
+
+
+def repeats(call: ToolCall, calls: Sequence[ToolCall], offers: Mapping[str, Offer]) -> bool:
+    """Whether the same call came before, with nothing between that could change its result."""
+    arguments = arguments_of(call)
+    for earlier in reversed(calls[: calls.index(call)]):
+        if earlier.name == call.name and arguments_of(earlier) == arguments:
+            return True
+        if earlier.name in offers and not offers[earlier.name].tool.read_only:
+            return False
+    return False
+
+
+def going_in_circles(transcript: Transcript, offers: Mapping[str, Offer]) -> bool:
+    """Whether the last two rounds did nothing but repeat themselves."""
+    lately = [call for reply in transcript.replies[-2:] for call in reply.calls]
+    return bool(lately) and all(repeats(call, transcript.calls, offers) for call in lately)
+
+
+def arguments_of(call: ToolCall) -> JsonValue:
+    """The arguments as data or, if they aren't JSON, as the text that the model wrote."""
+    try:
+        arguments: JsonValue = json.loads(call.arguments)
+    except (ValueError, RecursionError):
+        return call.arguments
+    return arguments
+
+
+def _offer_for(call: ToolCall, offers: Mapping[str, Offer]) -> Offer:
+    offer = offers.get(call.name)
+    if offer is None:
+        names = ", ".join(name for name, other in offers.items() if other.permission != "deny")
+        raise ToolError(f"There is no tool named {call.name!r}. You have: {names or 'no tools'}.")
+    if offer.permission == "deny":
+        raise ToolError(f"{call.name} isn't allowed here. Go on without it.")
+    return offer
+
+
+def _validated(call: ToolCall, tool: AnyTool) -> BaseModel:
+    # Providers send no arguments at all for a tool that takes none.
+    text = call.arguments if call.arguments.strip() or tool.arguments.model_fields else "{}"
+    try:
+        args: BaseModel = tool.arguments.model_validate_json(text, extra="forbid")
+    except ValidationError as error:
+        faults = "; ".join(
+            f"{'.'.join(map(str, fault['loc'])) or 'arguments'}: {fault['msg']}"
+            for fault in error.errors()[:5]
+        )
+        schema = json.dumps(tool.schema.parameters)
+        raise ToolError(f"Bad arguments ({faults}). Call again with JSON like: {schema}") from None
+    return args

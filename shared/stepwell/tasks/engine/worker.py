@@ -1,0 +1,85 @@
+"""One state of the `task` machine: claim the task, make one move, say which comes next."""
+
+import asyncio
+
+from stepwell.services.records import now
+from stepwell.services.table import until_accepted
+from stepwell.tasks.conversation import partition
+from stepwell.tasks.engine.assembly import Assembly
+from stepwell.tasks.engine.journal import Journal, Superseded
+from stepwell.tasks.engine.moves import Moves
+from stepwell.tasks.events import Event, ResetEvent
+from stepwell.tasks.log import head_of
+from stepwell.tasks.runs import Runs
+from stepwell.tasks.steps import Checkpoint
+from stepwell.tasks.task import Move, State, Task
+from stepwell.tasks.transcript import next_move
+
+MAX_TRIES = 5
+HAND_BACK_SECONDS = 20
+DOING: dict[Move, str] = {
+    "think": "asking the model",
+    "act": "running a tool",
+    "finish": "checking the answer",
+}
+
+
+class Worker:
+    def __init__(self, assembly: Assembly, runs: Runs) -> None:
+        self._assembly = assembly
+        self._table = assembly.table
+        self._runs = runs
+
+    async def handle(self, state: State, deadline: float) -> State:
+        try:
+            journal, move, first = await until_accepted(lambda: self._claim(state))
+            if state.move in (move, "finish"):
+                await self._make(move, journal, state, deadline, first)
+                move = next_move(journal.task, journal.transcript)
+        except Superseded:
+            return state.model_copy(update={"move": "quit"})
+        return state.model_copy(update={"move": move})
+
+    async def _make(
+        self, move: Move, journal: Journal, state: State, deadline: float, first: bool
+    ) -> None:
+        moves = Moves(journal, self._assembly, self._runs, deadline - HAND_BACK_SECONDS)
+        if journal.task.tries > MAX_TRIES:
+            await moves.end(
+                f"The worker died {MAX_TRIES} times in a row while {DOING[move]}. It may have run "
+                "out of memory or time; the task function's logs say more. Resume to try again."
+            )
+        elif move != state.move:
+            await moves.end()
+        else:
+            await moves.make(move, first=first)
+
+    async def _claim(self, state: State) -> tuple[Journal, Move, bool]:
+        """Finds the move that is due, and claims the task if this state is the one to make it."""
+        journal = await self._load(state)
+        task, transcript = journal.task, journal.transcript
+        move, first = next_move(task, transcript), task.started_at is None
+        if state.move not in (move, "finish"):
+            return journal, move, first
+
+        work = f"{move} {transcript.length}"
+        task.tries = task.tries + 1 if task.trying == work else 1
+        task.trying, task.restarts = work, 0
+        task.started_at = task.started_at or now()
+        events: list[Event] = []
+        if move == state.move == "think":
+            if task.round == transcript.next_round:
+                events.append(ResetEvent(round=task.round))
+            task.round, task.approvals = transcript.next_round, {}
+        await journal.claim(*events)
+        return journal, move, first
+
+    async def _load(self, state: State) -> Journal:
+        task, head = await asyncio.gather(
+            self._table.get(Task, Task.at(state.task_id)), head_of(self._table, state.task_id)
+        )
+        if task is None or task.run != state.run or not task.live:
+            raise Superseded
+        prefix = Checkpoint.prefix(task.position)
+        done = await self._table.all(Checkpoint, partition(task.conversation_id), prefix)
+        return Journal(self._table, task, head, done)

@@ -1,0 +1,24 @@
+"""The `tick` Lambda."""
+
+from pydantic import BaseModel
+
+from stepwell.settings import Settings
+from stepwell.tasks.due import take_up_due_work
+from stepwell.wiring.application import Application
+from stepwell.wiring.core import Core
+from stepwell.wiring.handlers import Handler, lambda_handler
+
+
+class Tick(BaseModel):
+    restart: bool = False
+    """The whole stack has just started, so no worker holds the lease that it had."""
+
+
+async def tick(app: Application, *, restart: bool = False) -> None:
+    own = {"task": app.runs.recover, "conversation": app.conversations.erase}
+    await take_up_due_work(app.core.table, {**own, **app.knowledge.due_handlers}, restart=restart)
+
+
+def build() -> Handler:
+    app = Application(Core(Settings()))
+    return lambda_handler(Tick, lambda event, _: tick(app, restart=event.restart))

@@ -1,0 +1,97 @@
+import pytest
+
+from tests.support.harness import parse_events
+
+
+def is_problem(response, status):
+    body = response.json()
+    media_type = response.headers["content-type"]
+    return (response.status_code, body["status"], media_type) == (
+        status,
+        status,
+        "application/problem+json",
+    )
+
+
+async def test_every_route_but_health_needs_a_key(harness):
+    document = await harness.admin.ok("GET", "/api/openapi.json")
+    routes = [(m, p) for p, ms in document["paths"].items() for m in ms if p != "/api/health"]
+    assert len(routes) > 40
+    for person in (harness.person(None), harness.person("sw_guess")):
+        for method, path in routes:
+            assert is_problem(await person.request(method, path), 401), (method, path)
+    assert (await harness.person(None).get("/api/health")).status_code == 200
+
+
+async def test_a_second_user_gets_404_for_everything_of_the_first(harness):
+    owner, other = await harness.member(), await harness.member()
+    task = await harness.ask("Private", person=owner)
+    ids = {"conversation_id": task["conversation_id"], "task_id": task["id"], "call_id": "c"}
+    bodies = {"messages": {"content": "Hi"}, "{call_id}": {"approve": True}}
+    paths = (await owner.ok("GET", "/api/openapi.json"))["paths"]
+    theirs = ("/api/conversations/{", "/api/tasks/{")
+    routes = [(m, p) for p, methods in paths.items() for m in methods if p.startswith(theirs)]
+    assert len(routes) >= 13
+    for stranger in (other, harness.admin):
+        for method, path in routes:
+            body = bodies.get(path.rsplit("/", 1)[1], {})
+            response = await stranger.request(method, path.format(**ids), json=body)
+            assert is_problem(response, 404), (method, path)
+        for path in ("/api/conversations", "/api/tasks"):
+            assert (await stranger.ok("GET", path))["items"] == []
+    own = f"/api/conversations/{await other.conversation()}/messages"
+    assert is_problem(await other.post(own, json={"content": "x", "replaces": task["id"]}), 404)
+
+
+async def test_only_an_admin_makes_users_and_keys_are_stored_hashed(harness, emulator):
+    created = await harness.admin.ok("POST", "/api/users", name="Member")
+    member = harness.person(created["api_key"])
+    assert (await member.ok("GET", "/api/me"))["role"] == "member"
+    assert is_problem(await member.post("/api/users", json={"name": "Friend"}), 403)
+    assert is_problem(await member.put("/api/policy", json={}), 403)
+    stored = emulator.client("dynamodb").scan(TableName=harness.core.settings.table)
+    assert created["api_key"] not in str(stored)
+
+
+@pytest.mark.parametrize(
+    ("body", "status", "says"),
+    [
+        (b'{"content": "  \\n"}', 422, "empty"),
+        (b'{"content": ', 400, "valid JSON"),
+        (b"{}", 422, "content: Field required"),
+        (b'{"content": 7}', 422, "content"),
+        (b'{"content": "\\ud83d"}', 422, "content"),
+        (b'{"content": "x", "images": [{"media_type": "image/png", "data": "!"}]}', 422, "images"),
+        (b"\xff\xfe\xfd", 400, "body"),
+        (b'{"content": "' + b"x" * 5_000_000 + b'"}', 413, "4 MB"),
+    ],
+    ids=["empty", "cut", "missing", "number", "surrogate", "image", "binary", "huge"],
+)
+async def test_a_bad_message_gets_a_clear_error_and_leaves_nothing(harness, body, status, says):
+    path = f"/api/conversations/{await harness.admin.conversation()}/messages"
+    headers = {"Content-Type": "application/json"}
+    response = await harness.admin.post(path, content=body, headers=headers)
+    assert is_problem(response, status), response.text
+    assert says in response.json()["detail"]
+    assert (await harness.admin.ok("GET", path))["items"] == []
+
+
+@pytest.mark.parametrize("path", ["/api/nothing", "/api/tasks/" + "x" * 5_000, "/api/tasks/%00"])
+async def test_an_unknown_path_or_id_is_a_404_problem(harness, path):
+    assert is_problem(await harness.admin.get(path), 404)
+
+
+async def test_last_event_id_resumes_after_any_event(harness):
+    task = await harness.ask("Line\u2028and\nline")
+    events = await harness.admin.events(task["id"])
+    for seen in range(len(events) + 2):
+        response = await harness.admin.get(task["events_url"], headers={"Last-Event-ID": str(seen)})
+        assert parse_events(response.text) == events[seen:]
+        assert "\u2028" not in response.text
+
+
+async def test_conversations_are_titled_and_listed_by_last_use(harness):
+    older, newer = await harness.admin.conversation(), await harness.admin.conversation(title="B")
+    await harness.ask("How do\nwells work?", older)
+    listed = (await harness.admin.ok("GET", "/api/conversations"))["items"]
+    assert [(c["id"], c["title"]) for c in listed] == [(older, "How do wells work?"), (newer, "B")]
