@@ -28,7 +28,6 @@ def main() -> None:
         host="127.0.0.1",
         port=arguments.port,
         log_level="warning",
-        lifespan="off",
         ws="none",
         timeout_keep_alive=75,
         timeout_graceful_shutdown=1,

@@ -2,14 +2,15 @@
 
 import asyncio
 import secrets
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
+from contextlib import asynccontextmanager
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
 from starlette.applications import Starlette
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -35,6 +36,12 @@ class Host:
         self._embeddings = Embeddings(store)
         self._rerank = Rerank(store)
         self._ocr = Ocr()
+
+    @asynccontextmanager
+    async def running(self, _: Starlette) -> AsyncIterator[None]:
+        yield
+        if self._chat:
+            self._chat.close()
 
     async def health(self, _: bytes) -> Response:
         return JSONResponse({"status": "ok"})
@@ -70,18 +77,24 @@ def create_app(key: str, host: Host) -> ASGIApp:
         Route("/v1/embeddings", _endpoint(host.embed), methods=["POST"]),
         Route("/v1/rerank", _endpoint(host.rerank), methods=["POST"]),
     ]
-    handled = (StepwellError, ValidationError, HTTPException, Exception)
-    app = Starlette(routes=routes, exception_handlers=dict.fromkeys(handled, _explain))
+    handled = (StepwellError, ValidationError, HTTPException, ClientDisconnect, Exception)
+    app = Starlette(
+        routes=routes, exception_handlers=dict.fromkeys(handled, _explain), lifespan=host.running
+    )
 
     async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
-        given = Headers(scope=scope).get("authorization", "")
-        if secrets.compare_digest(given.encode(), f"Bearer {key}".encode()):
+        if scope["type"] == "lifespan" or _brings(key, Headers(scope=scope)):
             await app(scope, receive, send)
         else:
             refusal = problem_for(Unauthenticated("The model host needs this run's key."))
             await refusal(scope, receive, send)
 
     return guarded
+
+
+def _brings(key: str, headers: Headers) -> bool:
+    given = headers.get("authorization", "")
+    return secrets.compare_digest(given.encode(), f"Bearer {key}".encode())
 
 
 def _endpoint(answer: Answer) -> Callable[[Request], Awaitable[Response]]:

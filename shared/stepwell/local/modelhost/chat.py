@@ -1,5 +1,6 @@
 """POST /v1/chat/completions, relayed to llama.cpp."""
 
+import re
 from collections.abc import AsyncIterator
 from typing import Annotated
 
@@ -15,6 +16,8 @@ from stepwell.local.modelhost.problems import ContextExceeded, UnknownModel
 from stepwell.local.modelhost.provision import ChatModel
 from stepwell.local.modelhost.store import Store
 
+_CONTROL_TOKEN = re.compile(r"<(?=\|\w+\|>)")
+
 
 class ChatRequest(BaseModel):
     """What we need to know of a request. The rest passes through as it is."""
@@ -23,6 +26,10 @@ class ChatRequest(BaseModel):
 
     model: str
     messages: Annotated[list[JsonValue], Field(min_length=1)]
+
+    def body(self) -> str:
+        """A zero-width space keeps a document's `<|im_start|>` from opening a turn of its own."""
+        return _CONTROL_TOKEN.sub("<\u200b", self.model_dump_json())
 
 
 class _Fault(BaseModel):
@@ -46,7 +53,7 @@ class Chat:
             raise UnknownModel(request.model, [self.name])
         client = (await self._llama.get()).client
         reply = await client.send(
-            client.build_request("POST", "/v1/chat/completions", content=request.model_dump_json()),
+            client.build_request("POST", "/v1/chat/completions", content=request.body()),
             stream=True,
         )
         if reply.is_error:
@@ -57,6 +64,10 @@ class Chat:
             media_type=reply.headers["content-type"],
             background=BackgroundTask(reply.aclose),
         )
+
+    def close(self) -> None:
+        if llama := self._llama.loaded:
+            llama.close()
 
 
 async def _relay(reply: httpx2.Response) -> AsyncIterator[bytes]:
@@ -71,4 +82,8 @@ def _error_for(status: int, body: bytes) -> StepwellError:
     fault = _Refusal.model_validate_json(body).error
     if fault.type == "exceed_context_size_error":
         return ContextExceeded(fault.n_ctx, fault.n_prompt_tokens)
-    return Invalid(fault.message) if status < 500 else Unavailable(fault.message)
+    if status < 500:
+        return Invalid(fault.message)
+    if "input is not supported" in fault.message:
+        return Invalid("The local chat model reads only text.")
+    return Unavailable(fault.message)

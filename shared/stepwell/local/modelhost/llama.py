@@ -1,9 +1,7 @@
 """llama.cpp's own server, inside this process and reachable from nowhere else."""
 
-import atexit
 import os
 import secrets
-import shutil
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -14,7 +12,7 @@ from stepwell.errors import Unavailable
 from stepwell.local.modelhost.lanes import cores
 
 CONTEXT_TOKENS = 8_192
-SOCKET_PATH_BYTES = 100
+LONGEST_FOLDER = 70  # A socket's whole path must fit in about 100 bytes.
 
 
 class Llama:
@@ -26,7 +24,8 @@ class Llama:
         os.environ.setdefault("GOMP_SPINCOUNT", "1000")
         import xllamacpp
 
-        socket, key = _private_socket(), secrets.token_urlsafe()
+        self._folder = _private_folder()
+        socket, key = f"{self._folder.name}/llama.sock", secrets.token_urlsafe()
         params = xllamacpp.CommonParams()
         params.model.path = str(gguf)
         params.model_alias = {name}
@@ -55,6 +54,9 @@ class Llama:
             trust_env=False,
         )
 
+    def close(self) -> None:
+        self._folder.cleanup()
+
 
 def _tune(params: Any) -> None:
     params.n_ctx = CONTEXT_TOKENS
@@ -62,7 +64,7 @@ def _tune(params: Any) -> None:
     # A request is dropped only between batches, so they are kept to a few seconds each.
     params.n_batch = params.n_ubatch = 128
     # Earlier prompts wait here, so that a title or a rewrite doesn't cost a conversation its cache.
-    params.cache_ram_mib = 1_024
+    params.cache_ram_mib = 2_048
     params.warmup = False
     params.enable_reasoning = 0
     params.default_template_kwargs = {"enable_thinking": "false"}
@@ -74,8 +76,6 @@ def _is_smollm2(gguf: Path) -> bool:
         return b"named SmolLM, trained by Hugging Face" in file.read(4 * 2**20)
 
 
-def _private_socket() -> str:
-    fits = len(tempfile.gettempdir().encode()) < SOCKET_PATH_BYTES - 32
-    folder = tempfile.mkdtemp(prefix="stepwell-", dir=None if fits else "/tmp")
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    return f"{folder}/llama.sock"
+def _private_folder() -> tempfile.TemporaryDirectory[str]:
+    fits = len(tempfile.gettempdir().encode()) <= LONGEST_FOLDER
+    return tempfile.TemporaryDirectory(prefix="stepwell-", dir=None if fits else "/tmp")

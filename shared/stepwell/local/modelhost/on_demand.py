@@ -14,7 +14,12 @@ class OnDemand(Generic[Model]):
         self._load = load
         self._loading: asyncio.Task[Model] | None = None
 
+    @property
+    def loaded(self) -> Model | None:
+        task = self._loading
+        return task.result() if task and task.done() and not task.exception() else None
+
     async def get(self) -> Model:
-        if self._loading is None or (self._loading.done() and self._loading.exception()):
+        if self._loading is None or (self._loading.done() and self.loaded is None):
             self._loading = asyncio.create_task(asyncio.to_thread(self._load))
         return await asyncio.shield(self._loading)

@@ -33,15 +33,20 @@ class Gutter:
 
 def page_text(pieces: Sequence[Piece]) -> str:
     """A line for each row, column after column, with a blank line where the page has a gap."""
+    rows = _rows(pieces)
+    # A running header has gaps of its own, which a gutter must not run up into.
+    header = 1 if len(rows) > 1 and _are_apart(rows[0], rows[1]) else 0
+    rows = rows[:header] + _ordered(rows[header:])
     lines: list[str] = []
-    above: Piece | None = None
-    for row in _ordered(_rows(pieces)):
-        first = row[0]
-        if above and first.middle - above.middle > 1.9 * max(first.height, above.height):
+    for index, row in enumerate(rows):
+        if index and _are_apart(rows[index - 1], row):
             lines.append("")
         lines.append(" ".join(piece.text for piece in row))
-        above = first
     return "\n".join(lines)
+
+
+def _are_apart(above: Row, below: Row) -> bool:
+    return below[0].middle - above[0].middle > 1.9 * max(above[0].height, below[0].height)
 
 
 def _ordered(rows: list[Row]) -> list[Row]:
