@@ -45,7 +45,7 @@ def found(client, url, query):
 
 def test_files_become_searchable_and_a_corrupt_one_fails_alone(owner, shelf_url):
     files = {
-        "notes\\水獭 🦦.md": NOTE,
+        'notes\\水獭 "🦦".md': NOTE,
         "../bad.pdf": b"%PDF-1.7\nnot really",
         "notes/.DS_Store": b"\0\0",
         "more.zip": zipped({"birds/herons.txt": "Herons wade in the shallows."}),
@@ -55,12 +55,12 @@ def test_files_become_searchable_and_a_corrupt_one_fails_alone(owner, shelf_url)
         ("bad.pdf", "failed"),
         ("more.zip", "ready"),
         ("more.zip/birds/herons.txt", "ready"),
-        ("notes/水獭 🦦.md", "ready"),
+        ('notes/水獭 "🦦".md', "ready"),
     ]
     assert "damaged" in documents["bad.pdf"]["error"]
-    assert found(owner, shelf_url, "otters sleep")[0]["path"] == "notes/水獭 🦦.md"
+    assert found(owner, shelf_url, "otters sleep")[0]["path"] == 'notes/水獭 "🦦".md'
 
-    url = f"/api/documents/{documents['notes/水獭 🦦.md']['id']}"
+    url = "/api/documents/" + documents['notes/水獭 "🦦".md']["id"]
     assert owner.get(f"{url}/text").text.strip() == NOTE
     assert owner.get(f"{url}/chunks").json()["items"][0]["title"] == "Otters"
     [revision] = owner.get(f"{url}/revisions").json()["items"]
@@ -74,7 +74,7 @@ def test_files_become_searchable_and_a_corrupt_one_fails_alone(owner, shelf_url)
     assert "sandbox" in original.headers["content-security-policy"]
 
     assert owner.delete(url).status_code == 204
-    assert "notes/水獭 🦦.md" not in [hit["path"] for hit in found(owner, shelf_url, "otters")]
+    assert 'notes/水獭 "🦦".md' not in [hit["path"] for hit in found(owner, shelf_url, "otters")]
 
 
 def test_the_list_is_paged_and_filtered(owner, shelf_url):

@@ -4,7 +4,7 @@ import asyncio
 from datetime import datetime
 from typing import Annotated, Literal
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Query
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 from stepwell.accounts.access import Right
@@ -98,7 +98,7 @@ async def install_example_collection(app: App, user: Caller) -> CollectionView:
 
 @router.get("/collections")
 async def list_collections(
-    app: App, user: Caller, cursor: str | None = None
+    app: App, user: Caller, cursor: Annotated[str | None, Query(max_length=100)] = None
 ) -> Page[CollectionView]:
     page = await app.knowledge.library.collections.page(user, cursor)
     views = await asyncio.gather(*(_view(app, user, each) for each in page.items))

@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 from typing import Annotated
 from urllib.parse import quote
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import RedirectResponse
 from pydantic import AwareDatetime
 
@@ -13,6 +13,7 @@ from stepwell.accounts.access import Right
 from stepwell.api.callers import App, Caller
 from stepwell.knowledge.chunking import Chunk
 from stepwell.knowledge.library.drafts import editable
+from stepwell.knowledge.library.packs import Span
 from stepwell.knowledge.library.records import Document, Revision, Status
 from stepwell.services.records import Page, Value
 
@@ -162,14 +163,17 @@ async def list_chunks(
 
 @router.get("/documents/{document_id}/text", response_class=Response)
 async def get_text(
-    app: App, user: Caller, document_id: str, revision: str | None = None
+    app: App, user: Caller, request: Request, document_id: str, revision: str | None = None
 ) -> Response:
-    """The Markdown that was indexed."""
-    documents = app.knowledge.library.documents
-    document = await documents.get(user, document_id)
-    text = await documents.text(document, revision)
-    headers = INERT | {"Content-Disposition": _attachment(f"{document.path}.md")}
-    return Response(text, media_type="text/markdown", headers=headers)
+    """The Markdown that was indexed. On AWS, this redirects to a text of over 4 MB."""
+    library = app.knowledge.library
+    document = await library.documents.get(user, document_id)
+    span = (await library.documents.stored_text(document, revision)).markdown
+    name = f"{document.path}.md"
+    if "aws.event" in request.scope and (url := await _url_if_large(app, span, name)):
+        return RedirectResponse(url)
+    headers = INERT | {"Content-Disposition": _attachment(name)}
+    return Response(await library.packs.read(span), media_type="text/markdown", headers=headers)
 
 
 @router.get("/documents/{document_id}/original", response_class=Response)
@@ -180,7 +184,7 @@ async def get_original(
     documents = app.knowledge.library.documents
     document = await documents.get(user, document_id)
     found = await documents.revision(document, revision)
-    if url := await _url_if_large(app, document, found):
+    if url := await _url_if_large(app, found.original, document.path):
         return RedirectResponse(url)
     headers = INERT | {"Content-Disposition": _attachment(document.path)}
     content = await documents.original(found)
@@ -194,16 +198,14 @@ async def get_original_link(
     """For a browser, which should save a large file without holding it in memory."""
     documents = app.knowledge.library.documents
     document = await documents.get(user, document_id)
-    return Link(
-        url=await _url_if_large(app, document, await documents.revision(document, revision))
-    )
+    found = await documents.revision(document, revision)
+    return Link(url=await _url_if_large(app, found.original, document.path))
 
 
-async def _url_if_large(app: App, document: Document, revision: Revision) -> str | None:
-    original = revision.original
-    if original.size <= DIRECT_BYTES or not original.alone:
+async def _url_if_large(app: App, span: Span, path: str) -> str | None:
+    if span.size <= DIRECT_BYTES or not span.alone:
         return None
-    return await app.core.blobs.download_url(original.key, _attachment(document.path))
+    return await app.core.blobs.download_url(span.key, _attachment(path))
 
 
 def _attachment(path: str) -> str:

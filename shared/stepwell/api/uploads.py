@@ -1,6 +1,5 @@
 """Adding files to a collection: in the request itself, or straight to S3 when they are large."""
 
-
 from fastapi import APIRouter, Request
 from pydantic import BaseModel, Field
 from python_multipart.exceptions import FormParserError
@@ -80,7 +79,12 @@ async def _files_of(request: Request) -> list[Incoming]:
         parts = [part for part in form.getlist("file") if isinstance(part, UploadFile)]
         if not parts or len(parts) < len(form.getlist("file")):
             raise Invalid(advice)
-        files = [Incoming.of(normal_path(part.filename or ""), await part.read()) for part in parts]
+        files = [Incoming.of(_path_of(part), await part.read()) for part in parts]
     finally:
         await form.close()
     return [file for file in files if not is_clutter(file.path)]
+
+
+def _path_of(part: UploadFile) -> str:
+    # Browsers and HTTP clients send a quotation mark in a filename this way.
+    return normal_path((part.filename or "").replace("%22", '"'))

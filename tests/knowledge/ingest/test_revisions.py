@@ -7,7 +7,8 @@ import pytest
 from stepwell.errors import Conflict, Invalid, NotFound
 from stepwell.knowledge.library.intake import Incoming
 from stepwell.knowledge.library.jobs import queue_of
-from stepwell.knowledge.library.records import contents_of
+from stepwell.knowledge.library.records import Derived, contents_of
+from stepwell.services.writes import Put
 from tests.knowledge.reading.files import drawn, zipped
 
 CORRUPT_PDF = b"%PDF-1.7\n1 0 obj\n<< /Type /Catalog"
@@ -118,11 +119,16 @@ async def test_deleting_at_any_stage_erases_its_bytes_and_spares_its_neighbour(s
     secret, _ = await shelf.send(
         collection, {"a.md": "The code is walrus.", "b.md": "Otters swim."}
     )
+    await shelf.library.drafts.save(secret, shelf.owner.id, "Or is it walrus?", None, None)
+    await shelf.core.table.write(
+        Put(Derived(document_id=secret.id, revision=secret.latest, name="n"))
+    )
     for _ in range(waves):
         await shelf.wave()
     await shelf.library.documents.delete(shelf.owner, secret.id)
     await shelf.drain()
 
+    assert secret.id not in str(await keys_in(shelf, contents_of(collection.id)))
     assert list(await shelf.documents(collection)) == ["b.md"]
     assert await indexed(shelf, collection, "walrus") == set()
     assert not any(b"walrus" in each for each in (await shelf.stored("collections/")).values())

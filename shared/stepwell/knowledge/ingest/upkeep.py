@@ -7,7 +7,7 @@ from stepwell.knowledge.ingest.shift import Shift
 from stepwell.knowledge.library.drafts import Draft
 from stepwell.knowledge.library.jobs import Drop, Forget, Job, Retire, Sweep, queue_of
 from stepwell.knowledge.library.packs import folder_of
-from stepwell.knowledge.library.records import Revision, RevisionRef, contents_of
+from stepwell.knowledge.library.records import Derived, Revision, RevisionRef, contents_of
 from stepwell.services.table import MAX_WRITES
 from stepwell.services.writes import Delete
 
@@ -27,7 +27,10 @@ async def forget(shift: Shift, job: Job, work: Forget) -> None:
     await _unindex(shift, job, (RevisionRef(each.document_id, each.id) for each in revisions))
     await shift.library.packs.erase(span for each in revisions for span in each.spans)
     drafts = await table.get_many(Draft, map(Draft.at, work.lives))
-    await _delete(shift, [*map(Delete, drafts.values()), *map(Delete, revisions)])
+    derived = [
+        each for life in work.lives for each in await table.all(Derived, *Derived.under(*life))
+    ]
+    await _delete(shift, [Delete(each) for each in (*drafts.values(), *derived, *revisions)])
     await shift.finish(job)
 
 

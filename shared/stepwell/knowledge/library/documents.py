@@ -96,11 +96,11 @@ class Documents:
 
     async def text(self, document: Document, revision: str | None = None) -> str:
         """The Markdown that was indexed."""
-        stored = await self._stored_text(document, revision)
+        stored = await self.stored_text(document, revision)
         return (await self._packs.read(stored.markdown)).decode()
 
     async def chunks(self, document: Document, revision: str | None = None) -> list[Chunk]:
-        stored = await self._stored_text(document, revision)
+        stored = await self.stored_text(document, revision)
         return chunks_from(await self._packs.read(stored.chunks))
 
     async def original(self, revision: Revision) -> bytes:
@@ -131,7 +131,7 @@ class Documents:
 
         await until_accepted(attempt)
 
-    async def _stored_text(self, document: Document, revision: str | None) -> StoredText:
+    async def stored_text(self, document: Document, revision: str | None) -> StoredText:
         found = await self.revision(document, revision)
         if found.text:
             return found.text

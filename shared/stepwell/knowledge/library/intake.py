@@ -19,7 +19,7 @@ from stepwell.services.table import Table, until_accepted
 from stepwell.services.writes import Put, Refused, Unchanged, Write
 
 BATCH_BYTES = 512 * 1024
-"""Larger files get a job and an object each, so that workers can share them out."""
+"""Larger files get a job each, so that workers can share them out."""
 
 
 @dataclass(frozen=True)
@@ -85,6 +85,8 @@ class Intake:
     async def retry(self, collection: Collection, author_id: str, document: Document) -> Document:
         if document.status != "failed":
             raise Conflict("Only a document that failed can be tried again.")
+        if document.archive_id and not document.size:
+            raise Conflict(f"{document.error} Then add the file, or its archive, again.")
         revision = await self._table.get(Revision, Revision.at(document.id, document.latest))
         if revision is None:
             raise NotFound("document")

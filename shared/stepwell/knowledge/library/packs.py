@@ -9,6 +9,9 @@ from stepwell.errors import NotFound
 from stepwell.services.blobs import Blobs
 from stepwell.services.records import Value, new_id
 
+SHARED_BYTES = 512 * 1024
+"""Anything larger gets an object of its own, which can be streamed and given a URL."""
+
 
 class Span(Value):
     key: str
@@ -31,12 +34,16 @@ class Packs:
         self._blobs = blobs
 
     async def write(self, collection_id: str, contents: Sequence[bytes]) -> list[Span]:
-        key, start, spans = new_key(collection_id), 0, []
+        key, pack, spans = new_key(collection_id), bytearray(), []
         for content in contents:
-            spans.append(Span(key=key, start=start, size=len(content), alone=len(contents) == 1))
-            start += len(content)
-        if contents:
-            await self._blobs.put(key, b"".join(contents))
+            if len(content) > SHARED_BYTES:
+                spans.append(Span(key=new_key(collection_id), size=len(content), alone=True))
+                await self._blobs.put(spans[-1].key, content)
+            else:
+                spans.append(Span(key=key, start=len(pack), size=len(content)))
+                pack += content
+        if pack:
+            await self._blobs.put(key, bytes(pack))
         return spans
 
     async def read(self, span: Span) -> bytes:

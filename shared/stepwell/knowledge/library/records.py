@@ -201,3 +201,22 @@ class Revision(Record):
 
     def vectors_by(self, embedder: Embedder) -> StoredVectors | None:
         return next((each for each in self.vectors if each.embedder == embedder), None)
+
+
+class Derived(Record):
+    """What another feature works out from a revision. It is erased with the document."""
+
+    document_id: str
+    revision: str
+    name: str
+
+    @staticmethod
+    def under(document_id: str, revision: str) -> Key:
+        """Where the keys begin, for a revision or for a life's mark."""
+        partition = contents_of(collection_id_of(document_id))
+        return Key(partition, f"derived#{document_id}#{revision}")
+
+    @property
+    def key(self) -> Key:
+        partition, prefix = self.under(self.document_id, self.revision)
+        return Key(partition, f"{prefix}#{self.name}")
