@@ -39,9 +39,10 @@ def _is_displaced(figure: Figure, claim: Wording, stated: list[tuple[Figure, Wor
 
 def has_borrowed_figure(claim: Wording, quoted: Sequence[Sentence]) -> bool:
     """Whether the claim is one sentence of the source, with its number taken from another."""
-    main, *others = (sentence.wording for sentence in quoted)
+    words = {term for term in claim.terms if not term.startswith("#")}
+    main, *others = sorted((s.wording for s in quoted), key=lambda w: -len(words & w.terms.keys()))
     dropped = [stated for stated in main.figures if _leaves_out(claim, stated)]
-    unexplained = {term for term in claim.terms.keys() - main.terms.keys() if term[0] != "#"}
+    unexplained = words - main.terms.keys()
     for figure in claim.figures:
         if figure.doubtful or any(figure.agrees_with(stated) for stated in main.figures):
             continue

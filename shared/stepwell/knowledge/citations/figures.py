@@ -1,4 +1,4 @@
-"""Reads the numbers in a text, so that `1,500`, `１５００`, `1.5k` and `一千五百` are one number."""
+"""Reads a text's numbers, so that `1,500`, `１５００`, `1.5k` and `一千五百` are one number."""
 
 import re
 from collections.abc import Iterator

@@ -26,11 +26,12 @@ _VERBATIM = re.compile(
 _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_.]*(?:\([^()]*\))?$")
 _CODE_NAME = re.compile(
     r"[a-z]\d?|[A-Z]|[a-z]s|.*_.*|.*\(.*|[a-z]+[A-Z][a-z].*|[a-z]+\.(?!md|pdf|txt|docx)[a-z]{2,}"
-    r"|arr|array|arg[sv]|buf|dp|foo|items|list|lst|matrix|nums|parts|row|str|values|vec"
+    r"|arr|array|arg[sv]|buf|dp|foo|grid|items|list|lst|matrix|nums|parts|row|str|values|vec"
 )
-_CODE_AFTER = re.compile(r" ?[=+*]=? ?\w|\.[a-z_]+[(\[]")
+_CODE_AFTER = re.compile(r" ?[=+*]=? ?\w|\.[a-z_]+[(\[]| (?:holds|equals|returns|contains)\b")
 _BEFORE_ARRAY = re.compile(
-    r"(?:\b(?:list|array|interval|range|vector|shape|is|are|be|returns?)|[=是为]|区间|数组|列表):? ?$"
+    r"(?:\b(?:list|array|interval|range|vector|shape|is|are|be|returns?)"
+    r"|[=是为]|区间|数组|列表):? ?$"
 )
 
 

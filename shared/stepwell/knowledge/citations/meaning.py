@@ -60,7 +60,7 @@ class Meaning:
         self._multilingual = translated - unrelated > self._contrast / 2
 
     def closeness(self, claim: str, sentences: Iterable[str], *, english: bool) -> list[float]:
-        """For each sentence, from 0 (unrelated) to 1 (a paraphrase). Empty if there's no telling."""
+        """For each sentence, from 0 (unrelated) to 1 (a paraphrase). Empty if it is unknown."""
         texts = list(sentences)
         able = self._contrast > LEAST_CONTRAST and (english or self._multilingual)
         if not able or any(text not in self._vectors for text in (claim, *texts)):

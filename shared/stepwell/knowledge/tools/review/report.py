@@ -106,7 +106,7 @@ class Report:
 
 
 def _cells(notes: Notes, column: str) -> list[Cell]:
-    """The pieces that lack a clause may each say "no", so what has a quote overrules what hasn't."""
+    """Pieces that lack a clause may each say "no", so a value with a quote overrules them."""
     cells = [cell for cell in notes.cells if cell.column == column_key(column)]
     distinct: dict[str, Cell] = {}
     for cell in [cell for cell in cells if cell.quote] or cells:
