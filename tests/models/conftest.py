@@ -29,9 +29,8 @@ def usages():
 
 
 @pytest.fixture
-async def models(cloud, usages):
-    yield cloud.models_for("ana", usages.append)
-    await cloud.gateway.close()
+def models(cloud, usages):
+    return cloud.models_for("ana", usages.append)
 
 
 class Wire:

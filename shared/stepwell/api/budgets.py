@@ -7,6 +7,7 @@ from fastapi import APIRouter, Query
 from stepwell.accounts.budgets import BudgetLevel, RoleSpend, Standing, UserSpend
 from stepwell.accounts.limits import Amount, Limits
 from stepwell.accounts.spending import Month
+from stepwell.api.bodies import Body
 from stepwell.api.callers import Admin, App, Caller
 from stepwell.services.records import Page, Value
 
@@ -22,13 +23,13 @@ class MyBudget(Standing):
     """How the budget that everyone shares stands."""
 
 
-class BudgetForm(Value):
+class BudgetForm(Body):
     instance: Amount | None
     per_user: Amount | None
     """For each user who has no limit of their own."""
 
 
-class UserBudgetForm(Value):
+class UserBudgetForm(Body):
     limit: Amount | None
     """Null puts the user back on the default."""
 

@@ -4,8 +4,9 @@ from typing import Annotated
 from urllib.parse import urlsplit
 
 from fastapi import APIRouter
-from pydantic import Field, SecretStr, StringConstraints
+from pydantic import ConfigDict, Field, SecretStr, StringConstraints
 
+from stepwell.api.bodies import Body
 from stepwell.api.callers import Admin, App, Caller
 from stepwell.models.admin import ModelAdmin
 from stepwell.models.config import ROLES, Routing
@@ -21,6 +22,8 @@ Currency = Annotated[str, StringConstraints(pattern="^[A-Za-z]{3}$", to_upper=Tr
 
 
 class EndpointForm(EndpointSpec):
+    model_config = ConfigDict(extra="forbid", defer_build=False)
+
     key: SecretStr | None = None
     """Absent keeps the stored key, unless the host changes. Empty removes it."""
 
@@ -43,11 +46,11 @@ class RoleView(Value):
     """The endpoints that serve the role now, in order."""
 
 
-class RoleForm(Value):
+class RoleForm(Body):
     endpoints: list[str] = Field(max_length=10)
 
 
-class PriceList(Value):
+class PriceList(Body):
     currency: Currency
     prices: dict[Annotated[str, Field(max_length=300)], Price] = Field(max_length=200)
     """By model name, for a million tokens."""

@@ -63,7 +63,8 @@ async def _attempt(
             if worked:
                 _count(bill, exchange.tokens, ask, "".join(exchange.written))
     reply = exchange.reply()
-    if ask.role == "chat" and not (reply.message.content or reply.message.calls or reply.truncated):
+    empty = not (reply.message.content.strip() or reply.message.calls or reply.truncated)
+    if empty and ask.role == "chat":
         raise BadOutput(f"{endpoint.label} gave an empty answer. Try again, or ask another way.")
     yield reply
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from stepwell.services.records import Value
 
@@ -25,6 +25,9 @@ class Tokens:
 
 class Price(Value):
     """For a million tokens, in the instance's currency."""
+
+    # A misspelt rate would otherwise be taken as free.
+    model_config = ConfigDict(extra="forbid")
 
     input: Rate
     output: Rate = 0

@@ -136,3 +136,24 @@ async def test_an_older_model_gets_a_thinking_budget(wire, provider):
     await wire.reply(api="anthropic", reasoning="low")
 
     assert provider.requests[1].body["thinking"] == {"type": "enabled", "budget_tokens": 2048}
+
+
+async def test_the_cache_ends_before_the_newest_tool_result(wire, provider):
+    called = AssistantMessage(calls=[ToolCall(id="t1", name="clock", arguments="{}")])
+    result = ToolMessage(call_id="t1", content="Noon, and a note that changes each round")
+
+    await wire.reply(question("Hi", called, result, tools=TOOLS), api="anthropic")
+
+    marked = ["cache_control" in turn["content"][-1] for turn in provider.requests[0].messages]
+    assert marked == [False, True, False]
+
+
+async def test_thinking_that_is_no_longer_accepted_is_left_out(wire, provider):
+    message = await wire.reply(api="anthropic")
+    refusal = Fail(400, "messages.1.content.0: Invalid `signature` in `thinking` block")
+    provider.script(lambda request: refusal if "signature" in str(request.body) else None)
+
+    later = question("Hi", message, ToolMessage(call_id="t1", content="Text"), tools=TOOLS)
+    await wire.reply(later, api="anthropic")
+
+    assert len(provider.requests) == 3

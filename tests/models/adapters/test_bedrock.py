@@ -89,8 +89,8 @@ async def test_a_tool_turn_returns_its_signature(wire, provider, bedrock, sdk):
         {"reasoningContent": {"reasoningText": {"text": "Hm", "signature": "sig"}}},
         {"text": "Looking"},
         {"toolUse": USE["toolUse"] | {"input": {"path": "a"}}},
+        {"cachePoint": {"type": "default"}},
     ]
-    assert request.messages[2]["content"][-1] == {"cachePoint": {"type": "default"}}
     assert (wire.usages[0].input_tokens, wire.usages[0].cached_tokens) == (110, 100)
 
 

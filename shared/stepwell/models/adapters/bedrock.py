@@ -83,8 +83,8 @@ class Bedrock(BlockExchange):
         system = [self.block(request.system)] if request.system.strip() else []
         if self.quirks.cache_points:
             system += [_CACHE_POINT] if system else []
-            if self.ask.role == "chat":
-                turns[-1].content.append(_CACHE_POINT)
+            if turn := self.turn_to_cache(turns):
+                turn.content.append(_CACHE_POINT)
         claude, effort = "claude" in self.endpoint.model, self.endpoint.reasoning
         temperature = request.temperature if self.quirks.temperature and not effort else None
         # Left open, the limit is the model's own, which differs a great deal among them.

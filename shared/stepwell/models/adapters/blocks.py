@@ -69,6 +69,16 @@ class BlockExchange(Exchange):
             turns[0].content.append(self.block("(continued)"))
         return turns
 
+    def turn_to_cache(self, turns: list[Turn]) -> Turn | None:
+        """The last turn that the next round will send again unchanged, if there is a next.
+
+        The engine adds a note to the newest tool result, and takes it off a round later.
+        """
+        if self.ask.role != "chat":
+            return None
+        after_tools = isinstance(self.request.messages[-1], ToolMessage)
+        return turns[-2] if after_tools and len(turns) > 1 else turns[-1]
+
     def thinking(self) -> dict[str, object]:
         """Claude's fields for the endpoint's reasoning effort."""
         if not (effort := self.endpoint.reasoning):
@@ -126,8 +136,10 @@ class BlockExchange(Exchange):
             case ToolMessage():
                 yield message
             case AssistantMessage() if message.content.strip() or message.calls:
-                state = self.recall(message, Thoughts)
-                yield from state.thoughts if state else ()
+                if self.quirks.reasoning_back != "never" and (
+                    own := self.recall(message, Thoughts)
+                ):
+                    yield from own.thoughts
                 yield message.content
                 yield from message.calls
 

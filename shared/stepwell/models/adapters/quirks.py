@@ -55,6 +55,7 @@ _LESSONS = (
     Lesson(_JSON_MODE, "json_mode", "json_object", "prompt"),
     Lesson(r"missing .?reasoning_content|passed back", "reasoning_back", "with_calls", "always"),
     Lesson(r"reasoning_content|[.'\"]reasoning['\"]", "reasoning_back", "with_calls", "never"),
+    Lesson(r"invalid .?signature.? in .?thinking", "reasoning_back", "with_calls", "never"),
     Lesson(r"thought_signature", "signed_calls", False, True),
     Lesson(r"adaptive|effort param", "adaptive_thinking", True, False),
     Lesson(r"stream_options|include_usage", "stream_usage", True, False),
