@@ -1,0 +1,29 @@
+import { t } from "@/i18n";
+import { Page } from "@/ui/Page";
+import { RoutedTabs } from "@/ui/RoutedTabs";
+
+import { Budgets } from "./budgets/Budgets";
+import { Models } from "./models/Models";
+import { PolicySettings } from "./PolicySettings";
+import { SearchSettings } from "./search/SearchSettings";
+import { Tools } from "./Tools";
+import { Users } from "./Users";
+
+export default function AdminScreen({ tab }: { tab?: string }) {
+  const tabs = [
+    { name: "models", label: t("Models"), content: <Models /> },
+    { name: "budgets", label: t("Budgets"), content: <Budgets /> },
+    { name: "users", label: t("Users"), content: <Users /> },
+    { name: "tools", label: t("Tools"), content: <Tools /> },
+    { name: "agent", label: t("Agent"), content: <PolicySettings /> },
+    { name: "search", label: t("Search"), content: <SearchSettings /> },
+  ];
+  return (
+    <Page
+      title={t("Admin")}
+      description={t("Changes apply to everyone, from the next message on.")}
+    >
+      <RoutedTabs base="/admin" current={tab} tabs={tabs} />
+    </Page>
+  );
+}

@@ -1,0 +1,13 @@
+import { Stack } from "@mantine/core";
+
+import { OpenSearch } from "./OpenSearch";
+import { RetrievalSettings } from "./RetrievalSettings";
+
+export function SearchSettings() {
+  return (
+    <Stack>
+      <RetrievalSettings />
+      <OpenSearch />
+    </Stack>
+  );
+}

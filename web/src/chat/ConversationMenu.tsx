@@ -1,0 +1,62 @@
+import { ActionIcon, Menu } from "@mantine/core";
+import { useMutation } from "@tanstack/react-query";
+import { Ellipsis, Pencil, Trash2, Users } from "lucide-react";
+import { lazy } from "react";
+import { useLocation } from "wouter";
+
+import { conversationList, deleteConversation } from "@/api/conversations";
+import type { Conversation } from "@/api/types";
+import { t } from "@/i18n";
+import { askFirst, openDialog } from "@/ui/dialogs";
+
+import { RenameConversation } from "./RenameConversation";
+
+const ShareConversation = lazy(() => import("./ShareConversation"));
+
+export function ConversationMenu({ conversation }: { conversation: Conversation }) {
+  const [location, navigate] = useLocation();
+  const name = conversation.title || t("Untitled");
+  const deleting = useMutation({
+    mutationFn: async () => {
+      await deleteConversation(conversation.id);
+      if (location === `/c/${conversation.id}`) navigate("/");
+    },
+    meta: { refreshes: [conversationList.queryKey] },
+  });
+  const askToDelete = () =>
+    askFirst({
+      title: t("Delete “{{name}}”?", { name }),
+      consequence: t("Its messages are deleted for everyone in it. This can't be undone."),
+      action: t("Delete"),
+      onConfirm: deleting.mutate,
+    });
+
+  return (
+    <Menu>
+      <Menu.Target>
+        <ActionIcon aria-label={t("Options for {{name}}", { name })}>
+          <Ellipsis />
+        </ActionIcon>
+      </Menu.Target>
+      <Menu.Dropdown>
+        <Menu.Item
+          leftSection={<Pencil />}
+          onClick={() =>
+            openDialog(t("Rename"), <RenameConversation conversation={conversation} />)
+          }
+        >
+          {t("Rename")}
+        </Menu.Item>
+        <Menu.Item
+          leftSection={<Users />}
+          onClick={() => openDialog(t("Share"), <ShareConversation conversation={conversation} />)}
+        >
+          {t("Share")}
+        </Menu.Item>
+        <Menu.Item leftSection={<Trash2 />} color="red" onClick={askToDelete}>
+          {t("Delete")}
+        </Menu.Item>
+      </Menu.Dropdown>
+    </Menu>
+  );
+}

@@ -1,0 +1,61 @@
+import { createParser } from "eventsource-parser";
+
+import { isPassing } from "@/api/problem";
+import type { TaskEvent } from "@/api/types";
+
+import { advance, isActive, type Progress } from "./progress";
+
+export interface Viewer {
+  /** Requests the events after an id. */
+  connect: (after: number) => Promise<Response>;
+  onProgress: (progress: Progress) => void;
+  onConnection: (connected: boolean) => void;
+  signal: AbortSignal;
+}
+
+const LONGEST_PAUSE_MS = 5_000;
+
+/**
+ * Follows a task until it rests, through streams that end on a timer and networks that drop.
+ * Gives nothing if the viewer left first.
+ */
+export async function follow(from: Progress, viewer: Viewer): Promise<Progress | undefined> {
+  let progress = from;
+  let fruitless = 0;
+  while (!viewer.signal.aborted) {
+    const before = progress.lastId;
+    try {
+      const response = await viewer.connect(before);
+      viewer.onConnection(true);
+      for await (const batch of batches(response)) {
+        for (const [id, event] of batch) progress = advance(progress, id, event);
+        viewer.onProgress(progress);
+      }
+      if (!isActive(progress.status)) return progress;
+    } catch (error) {
+      if (viewer.signal.aborted) return;
+      if (!isPassing(error)) throw error;
+      viewer.onConnection(false);
+    }
+    fruitless = progress.lastId > before ? 0 : fruitless + 1;
+    await pause(Math.min(250 * (2 ** fruitless - 1), LONGEST_PAUSE_MS));
+  }
+}
+
+/** The events that arrived together, so that a replay is drawn once and not word by word. */
+async function* batches(response: Response): AsyncGenerator<[number, TaskEvent][]> {
+  const arrived: [number, TaskEvent][] = [];
+  const parser = createParser({
+    onEvent: ({ id, event, data }) =>
+      arrived.push([Number(id), { ...JSON.parse(data), type: event } as TaskEvent]),
+  });
+  const reader = response.body!.pipeThrough(new TextDecoderStream()).getReader();
+  for (let read = await reader.read(); !read.done; read = await reader.read()) {
+    parser.feed(read.value);
+    if (arrived.length) yield arrived.splice(0);
+  }
+}
+
+function pause(ms: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, ms));
+}

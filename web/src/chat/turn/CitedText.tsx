@@ -1,0 +1,51 @@
+import { Tooltip } from "@mantine/core";
+import { createContext, use, useMemo, type ComponentProps } from "react";
+import type { Options } from "react-markdown";
+
+import type { Citation } from "@/api/types";
+import { t } from "@/i18n";
+import { Markdown } from "@/markdown/Markdown";
+import { rehypeMarks } from "@/markdown/marks";
+
+import { SourceLink } from "./SourceLink";
+import classes from "./Turn.module.css";
+
+const Citations = createContext<readonly Citation[]>([]);
+const COMPONENTS = { cite: Mark };
+
+/** An answer whose `[n]` marks lead to their passages. */
+export function CitedText({ text, citations }: { text: string; citations: readonly Citation[] }) {
+  const plugins = useMemo<Options["rehypePlugins"]>(
+    () => [[rehypeMarks, citations.map(({ n }) => n)]],
+    [citations],
+  );
+  return (
+    <Citations value={citations}>
+      <Markdown text={text} plugins={plugins} components={COMPONENTS} />
+    </Citations>
+  );
+}
+
+function Mark({ children }: ComponentProps<"cite">) {
+  const citation = use(Citations).find(({ n }) => n === Number(children));
+  if (!citation) return children;
+  const { n, path, quote } = citation;
+  const preview = (
+    <>
+      <b>{path}</b>
+      <br />
+      {quote.length > 240 ? `${quote.slice(0, 240)}…` : quote}
+    </>
+  );
+  return (
+    <Tooltip label={preview} multiline maw={360} openDelay={200}>
+      <SourceLink
+        citation={citation}
+        className={classes.mark}
+        aria-label={t("Source {{n}}", { n })}
+      >
+        {n}
+      </SourceLink>
+    </Tooltip>
+  );
+}

@@ -1,0 +1,90 @@
+import { Stack } from "@mantine/core";
+import { useCallback, useState } from "react";
+
+import { refresh } from "@/api/cache";
+import { messageList } from "@/api/conversations";
+import { myBudgetQuery } from "@/api/instance";
+import { answerApproval, resumeTask } from "@/api/tasks";
+import type { Citation } from "@/api/types";
+import { Failure } from "@/ui/Failure";
+
+import { isActive, workAndAnswer } from "../events/progress";
+import { useProgress } from "../events/useProgress";
+import { CitedText } from "./CitedText";
+import { ReplyActions } from "./ReplyActions";
+import { Sources } from "./Sources";
+import { Standing } from "./Standing";
+import type { TurnProps } from "./Turn";
+import { Work } from "./Work";
+
+const UNCITED: Citation[] = [];
+
+export function Reply({ conversationId, question, answer: stored, last, mine }: TurnProps) {
+  const taskId = question.task_id;
+  // Older turns show what is stored, and read their events only when asked to.
+  const [opened, setOpened] = useState(last);
+  const unfinished = isActive(question.status) || question.status === "waiting";
+  const reload = useCallback(
+    () => refresh(messageList(conversationId).queryKey, myBudgetQuery.queryKey),
+    [conversationId],
+  );
+  const { progress, connected, error, lookAgain } = useProgress({
+    taskId,
+    status: question.status,
+    wanted: opened || unfinished,
+    onRest: (status) => status !== question.status && void reload(),
+  });
+
+  async function restarting(request: Promise<unknown>) {
+    await request;
+    await reload();
+    lookAgain();
+  }
+  const decide = (callId: string, approve: boolean) =>
+    restarting(answerApproval(taskId, callId, approve));
+
+  const { work, answer } = workAndAnswer(progress);
+  const live = progress.lastId > 0 && (unfinished || progress.outcome);
+  const { status, text, citations, usage, failure } = live
+    ? {
+        ...progress.outcome,
+        status: progress.status,
+        text: answer,
+        failure: progress.outcome?.error,
+      }
+    : { ...stored, status: question.status, text: stored?.content ?? "", failure: question.error };
+  const answerable = mine && (isActive(status) || status === "waiting");
+
+  return (
+    <Stack gap={4} aria-busy={isActive(status)} aria-live={last ? "polite" : undefined}>
+      {work.map((part, index) => (
+        <Work
+          key={index}
+          part={part}
+          decide={answerable && part.kind === "tool" ? decide : undefined}
+        />
+      ))}
+      {text && <CitedText text={text} citations={citations ?? UNCITED} />}
+      <Sources citations={citations ?? UNCITED} />
+      <Failure error={error} retry={lookAgain} />
+      <Standing
+        status={status}
+        connected={connected}
+        failure={failure}
+        resume={mine ? () => restarting(resumeTask(taskId)) : undefined}
+      />
+      {!isActive(status) && (
+        <ReplyActions
+          taskId={taskId}
+          text={text}
+          usage={usage}
+          calls={progress.usage}
+          regenerates={mine}
+          last={last}
+          onChange={reload}
+          onShowSteps={opened ? undefined : () => setOpened(true)}
+        />
+      )}
+    </Stack>
+  );
+}

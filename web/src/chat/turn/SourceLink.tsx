@@ -1,0 +1,21 @@
+import { UnstyledButton } from "@mantine/core";
+import { createContext, use, type HTMLAttributes } from "react";
+
+import type { Citation } from "@/api/types";
+import { NEW_TAB, safeAddress } from "@/markdown/links";
+
+/** Shows a cited passage. The screen decides where. */
+export const OpenSource = createContext<(citation: Citation) => void>(() => {});
+
+export function SourceLink({
+  citation,
+  ...rest
+}: { citation: Citation } & HTMLAttributes<HTMLElement>) {
+  const open = use(OpenSource);
+  if (citation.kind === "web") {
+    return (
+      <UnstyledButton component="a" href={safeAddress(citation.path)} {...NEW_TAB} {...rest} />
+    );
+  }
+  return <UnstyledButton {...rest} onClick={() => open(citation)} />;
+}

@@ -1,0 +1,25 @@
+import { memo } from "react";
+
+import type { Message } from "@/api/types";
+
+import { Question } from "./Question";
+import { Reply } from "./Reply";
+import classes from "./Turn.module.css";
+
+export interface TurnProps {
+  conversationId: string;
+  question: Message;
+  answer?: Message;
+  last: boolean;
+  /** Whether the viewer may steer its task: they sent it, or own the conversation. */
+  mine: boolean;
+}
+
+export const Turn = memo(function Turn(props: TurnProps) {
+  return (
+    <article id={props.question.id} className={classes.turn}>
+      <Question {...props} />
+      <Reply {...props} />
+    </article>
+  );
+});

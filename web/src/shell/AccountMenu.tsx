@@ -1,0 +1,59 @@
+import { Avatar, Menu, Text, UnstyledButton, useMantineColorScheme } from "@mantine/core";
+import { ChevronsUpDown, LogOut } from "lucide-react";
+
+import { language, LANGUAGES, switchLanguage, t, type Language } from "@/i18n";
+import { forgetDrafts } from "@/session/drafts";
+import { storeKey } from "@/session/key";
+import { useMe } from "@/session/me";
+
+import classes from "./Sidebar.module.css";
+
+export function AccountMenu() {
+  const me = useMe();
+  const { colorScheme, setColorScheme } = useMantineColorScheme();
+  return (
+    <Menu position="top" width={240}>
+      <Menu.Target>
+        <UnstyledButton
+          className={classes.account}
+          aria-label={t("Account: {{name}}", { name: me.name })}
+        >
+          <Avatar name={me.name} color="well" size={28} />
+          <Text size="sm" fw={500} flex={1} truncate>
+            {me.name}
+          </Text>
+          <ChevronsUpDown />
+        </UnstyledButton>
+      </Menu.Target>
+      <Menu.Dropdown>
+        <Menu.Label>{t("Appearance")}</Menu.Label>
+        <Menu.RadioGroup
+          value={colorScheme}
+          onChange={(scheme) => setColorScheme(scheme as typeof colorScheme)}
+        >
+          <Menu.RadioItem value="auto">{t("Same as the system")}</Menu.RadioItem>
+          <Menu.RadioItem value="light">{t("Light")}</Menu.RadioItem>
+          <Menu.RadioItem value="dark">{t("Dark")}</Menu.RadioItem>
+        </Menu.RadioGroup>
+        <Menu.Label>{t("Language")}</Menu.Label>
+        <Menu.RadioGroup value={language()} onChange={(code) => switchLanguage(code as Language)}>
+          {Object.entries(LANGUAGES).map(([code, name]) => (
+            <Menu.RadioItem key={code} value={code} lang={code}>
+              {name}
+            </Menu.RadioItem>
+          ))}
+        </Menu.RadioGroup>
+        <Menu.Divider />
+        <Menu.Item leftSection={<LogOut />} onClick={signOut}>
+          {t("Sign out")}
+        </Menu.Item>
+      </Menu.Dropdown>
+    </Menu>
+  );
+}
+
+function signOut() {
+  forgetDrafts();
+  storeKey(null);
+  location.assign("/");
+}

@@ -1,0 +1,38 @@
+import { Tabs } from "@mantine/core";
+import { Suspense, type ReactNode } from "react";
+import { useLocation } from "wouter";
+
+import { Loading } from "./Loaded";
+
+export interface Tab {
+  name: string;
+  label: string;
+  content: ReactNode;
+}
+
+interface Props {
+  /** A tab's address is `base/name`. */
+  base: string;
+  current: string | undefined;
+  tabs: Tab[];
+}
+
+export function RoutedTabs({ base, current, tabs }: Props) {
+  const [, navigate] = useLocation();
+  const shown = tabs.find((tab) => tab.name === current) ?? tabs[0];
+  if (!shown) return null;
+  return (
+    <Tabs value={shown.name} onChange={(name) => navigate(`${base}/${name}`)}>
+      <Tabs.List>
+        {tabs.map((tab) => (
+          <Tabs.Tab key={tab.name} value={tab.name}>
+            {tab.label}
+          </Tabs.Tab>
+        ))}
+      </Tabs.List>
+      <Tabs.Panel key={shown.name} value={shown.name} pt="lg">
+        <Suspense fallback={<Loading />}>{shown.content}</Suspense>
+      </Tabs.Panel>
+    </Tabs>
+  );
+}
