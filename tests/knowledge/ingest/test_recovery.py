@@ -142,7 +142,7 @@ async def test_a_file_that_kills_its_worker_fails_alone(shelf, monkeypatch):
     collection = await shelf.collection(FILES)
     assert await statuses(shelf, collection) == {"a.md": "ready", "b.md": "failed", "c.md": "ready"}
     assert "too much memory" in (await shelf.document(collection, "b.md")).error
-    assert shelf.seen["died"] == 2
+    assert shelf.seen["died"] == 3
 
 
 async def test_restarts_are_never_held_against_a_file(shelf, monkeypatch):
@@ -232,3 +232,15 @@ async def test_a_long_text_is_embedded_in_slices_that_keep_their_order(shelf):
     for number in (3, 299):
         [best, *_] = await shelf.search(collection, f"word{number}x")
         assert f"word{number}x" in best.text and best.cosine > 0.9
+
+
+async def test_a_provider_that_is_down_fails_the_whole_queue_without_trying_each_job(
+    shelf, provider
+):
+    provider.script(Fail(401, "Wrong key."), route="embeddings")
+    collection = await shelf.collection()
+    for number in range(6):
+        await shelf.send(collection, {f"{number}.md": f"Note number {number}."})
+    await shelf.drain()
+    assert list((await statuses(shelf, collection)).values()) == ["failed"] * 6
+    assert len(provider.requests) == 2

@@ -9,11 +9,13 @@ from stepwell.knowledge.library.jobs import Batch, Job, Share
 from stepwell.models.errors import BadKey, NotConfigured, Rejected, UnknownModel
 from stepwell.services.records import now
 
-MOST_CRASHES = 4
+CRASHES_TO_BLAME = 3
+"""Workers also die for reasons of their own, so a file is blamed only at the third in a row."""
+MOST_CRASHES = 6
 LONGEST_WAIT = 3600
 
 FILE_CRASHED = (
-    "Reading this file took too long or too much memory, twice. "
+    "Reading this file took too long or too much memory, on every try. "
     "Split it, or save a new copy from the program that made it."
 )
 JOB_CRASHED = "The worker kept stopping while it indexed this. See the ingest logs, then retry."
@@ -63,6 +65,8 @@ def called_off(job: Job) -> list[Job]:
 def note_crash(job: Job) -> None:
     """Counts a crash against the file that was open, if that is known, and else the whole job."""
     job.crashes += 1
+    if job.crashes < CRASHES_TO_BLAME:
+        job.suspect = None
     if job.suspect and isinstance(job.work, Batch):
         items = tuple(
             item.failed(FILE_CRASHED) if item.document_id == job.suspect else item

@@ -77,7 +77,7 @@ class Shift:
 
     async def pause(self, job: Job) -> None:
         """Stores the job's progress, and leaves the rest for a later wave."""
-        job.claimed_in, job.suspect, job.outages = None, None, 0
+        job.claimed_in, job.suspect, job.outages, job.crashes = None, None, 0, 0
         await self.save(job)
 
     async def _write(self, fence: Write, *others: Write) -> None:

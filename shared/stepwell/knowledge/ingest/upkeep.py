@@ -8,6 +8,7 @@ from stepwell.knowledge.library.drafts import Draft
 from stepwell.knowledge.library.jobs import Drop, Forget, Job, Retire, Sweep, queue_of
 from stepwell.knowledge.library.packs import folder_of
 from stepwell.knowledge.library.records import Derived, Revision, RevisionRef, contents_of
+from stepwell.knowledge.library.uploads import uploads_of
 from stepwell.services.table import MAX_WRITES
 from stepwell.services.writes import Delete
 
@@ -48,6 +49,7 @@ async def erase(shift: Shift, job: Job) -> None:
     table = shift.library.table
     collection = await shift.collection_of(job)
     await shift.library.blobs.delete_under(folder_of(collection.id))
+    await shift.library.blobs.delete_under(uploads_of(collection.id))
     await table.erase(contents_of(collection.id))
 
     queued = await table.all(Job, queue_of(collection.id), "job#")

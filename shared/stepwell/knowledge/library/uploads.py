@@ -20,6 +20,10 @@ KEPT_FOR = timedelta(hours=6)
 ARCHIVE_ENDINGS = (".zip", ".tar", ".gz", ".tgz", ".bz2", ".xz")
 
 
+def uploads_of(collection_id: str) -> str:
+    return f"uploads/{collection_id}/"
+
+
 class Upload(Record):
     id: str = Field(default_factory=new_id)
     collection_id: str
@@ -44,7 +48,7 @@ class Upload(Record):
 
     @property
     def blob(self) -> str:
-        return f"uploads/{self.collection_id}/{self.id}"
+        return uploads_of(self.collection_id) + self.id
 
 
 class Uploads:
