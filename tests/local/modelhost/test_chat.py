@@ -119,3 +119,15 @@ def test_llama_cpp_opens_no_port_and_its_socket_is_private(host):
     assert listening == [("127.0.0.1", host.port)]
     [socket] = {each.laddr for each in host.process.net_connections("unix") if each.laddr}
     assert stat.S_IMODE(Path(socket).parent.stat().st_mode) == 0o700
+
+
+def test_a_models_own_template_is_told_not_to_think(start_host, tiny_llama, tmp_path):
+    (tiny_llama / "tokenizer_config.json").write_text('{"eos_token": "<|im_end|>"}')
+    (tiny_llama / "chat_template.jinja").write_text(
+        "{% for message in messages %}{{ message.content }}{% endfor %}"
+        "{% if enable_thinking is not false %}" + " think" * 50 + "{% endif %}"
+    )
+    choice = {"STEPWELL_LOCAL_MODEL": str(tiny_llama), "STEPWELL_CACHE_DIR": str(tmp_path)}
+    completions = start_host("--chat", **choice).client.chat.completions
+    reply = completions.create(model="tiny-llama", messages=[user("Hi")], max_tokens=1)
+    assert reply.usage.prompt_tokens < 10

@@ -36,6 +36,7 @@ def test_a_refused_default_falls_back_and_a_second_start_asks_no_hub(hub, provid
     first = provide()
     assert first.stdout == "SmolLM2-1.7B-Instruct\n"
     assert f"Using {FALLBACK_CHAT} instead" in first.stderr
+    assert "model.safetensors: 100%" in first.stderr
 
     hub.requests.clear()
     second = provide()

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
+from onnxruntime import InferenceSession, SessionOptions  # type: ignore[attr-defined]
 from tokenizers import Tokenizer, Truncation
 
 from stepwell.errors import TooLarge
@@ -28,10 +28,10 @@ class Embedding:
 class _Bert:
     def __init__(self, encoder: Encoder, store: Store) -> None:
         graph = store.make_once(encoder.repo, GRAPH_FILE, lambda to: _convert(encoder, store, to))
-        options = onnxruntime.SessionOptions()
+        options = SessionOptions()
         options.intra_op_num_threads = 1  # A text for each core beats all cores on each text.
         # The fused kernel is ten times as slow as the two steps that it replaces.
-        self._session = onnxruntime.InferenceSession(
+        self._session = InferenceSession(
             graph, options, ["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
         )
         self._tokenizer = Tokenizer.from_file(store.keep(encoder.repo, "tokenizer.json")).compile()

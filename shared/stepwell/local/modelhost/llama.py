@@ -26,7 +26,7 @@ class Llama:
 
         self._folder = _private_folder()
         socket, key = f"{self._folder.name}/llama.sock", secrets.token_urlsafe()
-        params = xllamacpp.CommonParams()
+        params = xllamacpp.CommonParams()  # type: ignore[attr-defined]
         params.model.path = str(gguf)
         params.model_alias = {name}
         params.hostnames = [socket]
@@ -38,7 +38,7 @@ class Llama:
             params.chat_template = Path(__file__).with_name("smollm2.jinja").read_text()
         _tune(params)
         try:
-            self._server = xllamacpp.Server(params)
+            self._server = xllamacpp.Server(params)  # type: ignore[attr-defined]
         except RuntimeError as error:
             raise Unavailable(
                 f"llama.cpp could not load {gguf} ({error}). Check that it is a whole GGUF file "

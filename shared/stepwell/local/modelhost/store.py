@@ -93,9 +93,11 @@ def _replacing(target: Path) -> Iterator[Path]:
 def _download(repo: str, name: str) -> Path:
     import httpx2
     from huggingface_hub import constants, hf_hub_download
+    from tqdm import tqdm
 
     try:
-        return Path(hf_hub_download(repo, name))
+        # The hub's own bar hides from a pipe, and ours reaches the terminal through one.
+        return Path(hf_hub_download(repo, name, tqdm_class=tqdm))
     except (OSError, RuntimeError, httpx2.HTTPError) as error:
         status = _status_behind(error)
         cause = f"it answered {status}" if status else _root_of(error)
