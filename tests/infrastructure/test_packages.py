@@ -21,6 +21,8 @@ FOREIGN_LAYER = 10 * 1024 * 1024
 RUNTIME = TEMPLATE["Globals"]["Function"]["Runtime"].removeprefix("python")
 FOR_LAMBDA = ("--python-version", RUNTIME, "--python-platform", "x86_64-manylinux_2_34")
 
+NEVER_ON_LAMBDA = ("__main__", "cli", "local")
+
 HEALTH_REQUEST = {
     "version": "2.0",
     "rawPath": "/api/health",
@@ -119,7 +121,7 @@ def test_ingest_imports_with_every_library_that_is_loaded_on_first_use(environme
     deployed = {
         module
         for module in graph.modules
-        if module.startswith("stepwell.") and module.split(".")[1] not in ("cli", "local")
+        if module.startswith("stepwell.") and module.split(".")[1] not in NEVER_ON_LAMBDA
     }
     imported = {name for at in deployed for name in graph.find_modules_directly_imported_by(at)}
     run_alone(environment("IngestFunction"), IMPORT_ALL, "handler", *sorted(deployed | imported))
