@@ -71,13 +71,16 @@ def _measure(stack: Stack, chunks: int) -> None:
     stack.start()
     with _peak_memory(stack.part("web")) as peak:
         cold = _timed_search(collection, prose)
+        idle = _cpu_seconds(stack)
         warm = [_timed_search(collection, prose) for _ in range(SEARCHES)]
+        cpu = (_cpu_seconds(stack) - idle) / SEARCHES
         hundred = [_timed_search(collection, prose, k=100) for _ in range(SEARCHES // 3)]
     print(f"First search after a restart: {cold:.0f} ms")
     for k, times in ((10, warm), (100, hundred)):
         print(
             f"Warm, k={k}: median {median(times):.0f} ms, p95 {quantiles(times, n=20)[-1]:.0f} ms"
         )
+    print(f"Processor time of a warm search, with the emulator's: {cpu * 1000:.0f} ms")
     print(f"Peak memory of the process that searches: {max(peak) / MB:.0f} MB")
 
     before = _index_files(stack)
@@ -93,6 +96,10 @@ def _timed_search(collection: RemoteCollection, prose: Prose, k: int = 10) -> fl
     began = time.perf_counter()
     assert len(collection.search(query, k)) == k
     return (time.perf_counter() - began) * 1000
+
+
+def _cpu_seconds(stack: Stack) -> float:
+    return sum(sum(stack.part(name).cpu_times()[:2]) for name in ("web", "emulator"))
 
 
 def _index_files(stack: Stack) -> dict[str, int]:

@@ -1,4 +1,4 @@
-"""Makes a plain OpenSearch look like OpenSearch Serverless, as its manual describes it.
+"""Makes a plain OpenSearch look like OpenSearch Serverless.
 
 It takes only signed requests to the routes that Serverless has, refreshes by itself, and speaks
 k-NN, which it turns into exact scoring because the server behind it has no such plugin.
@@ -46,7 +46,10 @@ async def serverless(url):
 def _definition(body):
     fields = body["mappings"]["properties"]
     assert body["settings"] == {"index": {"knn": True}}
-    assert fields["vector"]["type"] == "knn_vector"
+    assert fields["vector"] == {
+        "type": "knn_vector",
+        "dimension": body["mappings"]["_meta"]["width"],
+    }
     fields["vector"] = {"type": "float", "index": False}
     fields["codes"]["doc_values"] = True
     return body | {"settings": {"index": {"refresh_interval": "50ms"}}}

@@ -26,11 +26,10 @@ _UNSPACED = re.compile(
 )
 # C++ and C#, a word, or one sign such as € or an emoji.
 _WORD = r"[a-z](?:\+\+|#)|[\p{L}\p{N}][\p{L}\p{N}\p{M}]*|[\p{So}\p{Sc}§]"
-_DOTTED_NUMBER = re.compile(r"(?<![0-9])[0-9]{1,9}(?:\.[0-9]{1,9}){1,5}")
-# Possessive endings, invisible marks inside words, and vowel signs that writers mostly leave out.
-_SILENT = re.compile(
-    r"(?<=\w)['’]s\b|[\xad\u200c\u200d\u2060\ufeff\u0307\u0591-\u05bd\u064b-\u0652\ud800-\udfff]"
-)
+_DOTTED_NUMBER = re.compile(r"[0-9][0-9]{0,8}(?:\.[0-9]{1,9}){1,5}")
+_POSSESSIVE = re.compile(r"['’]s\b")
+# Invisible marks inside words, and vowel signs that writers mostly leave out.
+_SILENT = re.compile(r"[\xad\u200c\u200d\u2060\ufeff\u0307\u0591-\u05bd\u064b-\u0652\ud800-\udfff]")
 _FILLERS = """
     a an and are as at be been but by did do does for from had has have how if in into is it its of
     on or such that the their then there these they this to was were what when where which who whom
@@ -65,7 +64,7 @@ def rarity(holding: int, total: int) -> float:
 
 def _terms(text: str, skipping: str) -> list[str]:
     plain = _SILENT.sub("", unicodedata.normalize("NFKC", text).casefold())
-    words = _UNSPACED.sub(" ", plain)
+    words = _POSSESSIVE.sub("", _UNSPACED.sub(" ", plain))
     found = _analyzer(skipping).analyze(words) + _DOTTED_NUMBER.findall(words)
     for run in _UNSPACED.findall(plain):
         found += [*run, *(first + second for first, second in pairwise(run))]

@@ -50,7 +50,7 @@ class Searcher:
         currency = Currency(self._library.documents)
         report = Report(listener, currency, (query.text for query in queries))
         sweep = Sweep(self._library.collections, self._indexes, models, currency)
-        wanted = max(k + k // 2 + SPARE, RERANK_DEPTH)
+        wanted = max(k + SPARE, RERANK_DEPTH)
         by_query = await sweep.run(collections, settings, queries, wanted)
         if not any(by_query):
             return Results(hits=())

@@ -11,6 +11,7 @@ from opensearchpy.helpers import BulkIndexError
 from stepwell.errors import Invalid, Unavailable
 from stepwell.knowledge.index.opensearch.cluster import Cluster
 from stepwell.knowledge.index.opensearch.requests import INDEX_PREFIX, Layout
+from stepwell.services.aws import signing_credentials
 
 TIMEOUT_SECONDS = 45
 """A Serverless collection that has scaled to zero takes up to 30 s to wake."""
@@ -70,10 +71,10 @@ def _basic_auth(cluster: Cluster, password: str | None) -> dict[str, str]:
 
 
 def _signer(cluster: Cluster) -> opensearchpy.AWSV4SignerAsyncAuth:
-    from stepwell.services.aws import signing_credentials
-
+    if (credentials := signing_credentials()) is None:
+        raise Unavailable("SigV4 needs AWS credentials, and this function has none.")
     service = "aoss" if cluster.serverless else "es"
-    return opensearchpy.AWSV4SignerAsyncAuth(signing_credentials(), str(cluster.region), service)
+    return opensearchpy.AWSV4SignerAsyncAuth(credentials, str(cluster.region), service)
 
 
 def _trust(certificate: str | None) -> ssl.SSLContext:

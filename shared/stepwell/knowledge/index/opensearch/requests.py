@@ -51,8 +51,8 @@ def definition(layout: Layout, *, serverless: bool) -> Json:
     # One shard, because each shard would score BM25 by statistics of its own.
     settings: Json = {} if serverless else {"number_of_shards": 1, "auto_expand_replicas": "0-1"}
     if layout.knn:
-        method = {"name": "hnsw", "engine": "faiss", "space_type": "innerproduct"}
-        fields["vector"] = {"type": "knn_vector", "dimension": layout.width, "method": method}
+        # Serverless refuses a choice of engine. The default distance ranks unit vectors by cosine.
+        fields["vector"] = {"type": "knn_vector", "dimension": layout.width}
         settings["knn"] = True
     return {
         "settings": {"index": settings},
