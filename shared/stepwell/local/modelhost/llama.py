@@ -60,7 +60,9 @@ class Llama:
 
 def _tune(params: Any) -> None:
     params.n_ctx = CONTEXT_TOKENS
-    params.cpuparams.n_threads = params.cpuparams_batch.n_threads = cores()
+    # Past four, half of what counts as cores are twins or slow ones, and all wait for the slowest.
+    threads = min(cores(), max(4, cores() // 2), 16)
+    params.cpuparams.n_threads = params.cpuparams_batch.n_threads = threads
     # A request is dropped only between batches, so they are kept to a few seconds each.
     params.n_batch = params.n_ubatch = 128
     # Earlier prompts wait here, so that a title or a rewrite doesn't cost a conversation its cache.
