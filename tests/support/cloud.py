@@ -7,10 +7,13 @@ import subprocess
 import sys
 import time
 from contextlib import closing
+from functools import cache
+from types import SimpleNamespace
 
 import boto3
 import httpx2
 import pytest
+from aiobotocore.session import AioSession
 
 from stepwell.settings import Settings
 from stepwell.wiring.core import Core
@@ -52,7 +55,9 @@ def emulator(tmp_path_factory):
         time.sleep(0.05)
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("AWS_ENDPOINT_URL", url)
-        yield boto3.Session()
+        # Loading the API models takes longer than most tests, so they share one session.
+        patch.setattr("stepwell.services.aws.AioSession", cache(AioSession))
+        yield SimpleNamespace(client=cache(boto3.Session().client))
     process.kill()
     process.wait()
 

@@ -6,6 +6,7 @@ The test takes the state machine's place, so that it can crash, pause or race an
 import asyncio
 import json
 import time
+from functools import cache
 
 import httpx2
 import pytest
@@ -57,6 +58,10 @@ class Person(httpx2.AsyncClient):
         return [c["step"] for c in (await self.ok("GET", f"/api/tasks/{task_id}/steps"))["items"]]
 
 
+_http_app = cache(create_app)
+"""Building the routes takes longer than most tests, so they share them."""
+
+
 class Harness:
     def __init__(self, core):
         self.core = core
@@ -64,7 +69,8 @@ class Harness:
         self.registry = self.app.registry
         self.worker = worker_for(self.app)
         self.lambda_seconds = 900
-        self._transport = httpx2.ASGITransport(create_app(self.app))
+        _http_app().state.application = self.app
+        self._transport = httpx2.ASGITransport(_http_app())
         self.admin = self.person(ADMIN_KEY)
 
     def person(self, key):
@@ -113,4 +119,4 @@ async def harness(cloud, provider):
         cloud.settings = cloud.settings.model_copy(update=models)
     harness = Harness(cloud)
     yield harness
-    await harness.app.knowledge.close()
+    await harness.app.close()

@@ -34,6 +34,18 @@ class Access(Value):
             return Right.WRITE
         return Right.READ if self.everyone or user_id in self.readers else Right.NONE
 
+    @property
+    def access(self) -> "Access":
+        """So that `require` can check a bare access too."""
+        return self
+
+    def led_by(self, user_id: str) -> "Access":
+        """The same people, with this one as the owner for as long as they may write."""
+        if self.right_of(user_id) != Right.WRITE:
+            return self
+        others = tuple(writer for writer in (self.owner, *self.writers) if writer != user_id)
+        return self.model_copy(update={"owner": user_id, "writers": others})
+
     def admits(self, audience: "Access") -> bool:
         """Whether all who can read something with that access can read this too."""
         if audience.everyone:

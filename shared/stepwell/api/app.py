@@ -9,16 +9,28 @@ from starlette.middleware.gzip import GZipMiddleware
 from starlette.types import Receive, Scope, Send
 
 from stepwell.api import (
+    artifacts,
     budgets,
+    catalogs,
     collections,
+    connectors,
     conversations,
     documents,
     drafts,
     events,
+    experts,
+    files,
+    inbox,
+    memory,
     messages,
     models,
+    notebooks,
+    projects,
     retrieval,
+    sandbox,
+    schedules,
     search,
+    skills,
     tasks,
     tools,
     uploads,
@@ -36,6 +48,8 @@ from stepwell.wiring.core import Core
 ROUTES = (
     *(users, conversations, messages, tasks, events, tools, models, budgets),
     *(collections, documents, uploads, drafts, search, retrieval),
+    *(files, sandbox, notebooks, artifacts, connectors, catalogs),
+    *(experts, skills, projects, schedules, inbox, memory),
 )
 
 

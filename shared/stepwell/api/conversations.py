@@ -3,48 +3,61 @@
 from datetime import datetime
 from typing import Annotated, Literal, Self
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Query, Response
 from pydantic import Field, StringConstraints
 
 from stepwell.accounts.access import Access, Right
-from stepwell.api.bodies import Body, Id
+from stepwell.accounts.users import User
+from stepwell.api.bodies import Body, Id, Name
 from stepwell.api.callers import App, Caller
-from stepwell.errors import NotFound
+from stepwell.api.downloads import attachment
 from stepwell.services.records import Page
-from stepwell.tasks.conversation import Conversation
+from stepwell.tasks.conversation import Conversation, Tracking
+from stepwell.tasks.reading import export, holding
 from stepwell.tasks.spec import DEFAULT_EXPERT, Attachments, Pin
 
 router = APIRouter(prefix="/api/conversations", tags=["conversations"])
 
+EXPORTS = {"markdown": ("md", "text/markdown"), "json": ("json", "application/json")}
+
 Title = Annotated[str, StringConstraints(strip_whitespace=True, max_length=200)]
 
 
-class Attaching(Body):
+class ConversationForm(Body):
+    """Only the fields that are sent are set."""
+
+    title: Title | None = None
+    expert: Name | None = Field(default=None, description="Its name or id.")
+    project_id: Id | None = None
     collections: tuple[Id, ...] = Field(default=(), max_length=20)
+    catalogs: tuple[Id, ...] = Field(default=(), max_length=20)
     pins: tuple[Pin, ...] = Field(default=(), max_length=20)
     retrieval_mode: Literal["fast", "deep"] | None = None
+    language: Name | None = Field(default=None, description="The language of the answers.")
+    tracking: Tracking = Tracking()
 
-    def applied_to(self, attachments: Attachments) -> Attachments:
-        given = self.model_fields_set & Attachments.model_fields.keys()
-        return attachments.model_copy(update={name: getattr(self, name) for name in given})
+    def apply(self, conversation: Conversation) -> None:
+        given = {name: getattr(self, name) for name in self.model_fields_set}
+        attached = {name: given[name] for name in Attachments.model_fields if name in given}
+        conversation.attachments = conversation.attachments.model_copy(update=attached)
+        if "title" in given:
+            conversation.title = self.title or ""
+        if "expert" in given:
+            conversation.expert = self.expert or DEFAULT_EXPERT
+        if "project_id" in given and self.project_id != conversation.project_id:
+            conversation.project_id = self.project_id
+            conversation.access = Access(owner=conversation.access.owner)
+        if "language" in given:
+            conversation.language = self.language
+        if "tracking" in given:
+            conversation.tracking = self.tracking
 
 
-class NewConversation(Attaching):
-    title: Title | None = None
-    expert: str | None = None
-    catalogs: tuple[Id, ...] = ()
-
-
-class ConversationChange(Attaching):
-    """Only the fields that are sent change."""
-
-    title: Title | None = None
+class ConversationChange(ConversationForm):
     members: tuple[Id, ...] | None = Field(default=None, max_length=100)
 
     def apply(self, conversation: Conversation) -> None:
-        conversation.attachments = self.applied_to(conversation.attachments)
-        if self.title is not None:
-            conversation.title = self.title
+        super().apply(conversation)
         if self.members is not None:
             conversation.access = Access(owner=conversation.access.owner, writers=self.members)
 
@@ -53,54 +66,77 @@ class ConversationView(Attachments):
     id: str
     title: str
     expert: str
+    project_id: str | None
+    language: str | None
+    tracking: Tracking
     owner_id: str
     members: tuple[str, ...]
     """Those it is shared with, besides the owner."""
+    can_write: bool
+    turns: int
+    """Grows with each message, so a member can poll for the others'."""
     created_at: datetime
     updated_at: datetime
 
     @classmethod
-    def of(cls, conversation: Conversation) -> Self:
+    def of(cls, conversation: Conversation, user: User) -> Self:
         owner, *members = conversation.access.members
-        shown = conversation.model_dump(
-            include={"id", "title", "expert", "created_at", "updated_at"}
-        )
-        return cls(
-            **shown, **dict(conversation.attachments), owner_id=owner, members=tuple(members)
-        )
+        can_write = conversation.access.right_of(user.id) >= Right.WRITE
+        people = {"owner_id": owner, "members": members, "can_write": can_write}
+        return cls.model_validate(dict(conversation) | dict(conversation.attachments) | people)
 
 
 @router.post("", status_code=201)
 async def create_conversation(
-    app: App, user: Caller, body: NewConversation | None = None
+    app: App, user: Caller, body: ConversationForm | None = None
 ) -> ConversationView:
-    body = body or NewConversation()
-    if body.expert not in (None, DEFAULT_EXPERT):
-        raise NotFound("expert")
-    if body.catalogs:
-        raise NotFound("catalog")
-    attachments = body.applied_to(Attachments())
-    return ConversationView.of(await app.conversations.create(user, body.title or "", attachments))
+    conversation = Conversation(access=Access(owner=user.id))
+    if body:
+        body.apply(conversation)
+    return ConversationView.of(await app.conversations.create(user, conversation), user)
 
 
 @router.get("")
 async def list_conversations(
-    app: App, user: Caller, cursor: str | None = None
+    app: App,
+    user: Caller,
+    cursor: str | None = None,
+    project_id: Id | None = None,
+    q: Annotated[str, Query(max_length=200)] = "",
 ) -> Page[ConversationView]:
-    page = await app.conversations.page(user, cursor)
-    return Page(items=[ConversationView.of(item) for item in page.items], next=page.next)
+    """With `q`, those whose title, tags or messages hold all its words. A page may be empty."""
+    page = await app.conversations.page(user, cursor, project_id)
+    found = await holding(app.conversations, page.items, q) if q.strip() else page.items
+    return Page(items=[ConversationView.of(item, user) for item in found], next=page.next)
+
+
+@router.get("/{conversation_id}/export", response_class=Response)
+async def export_conversation(
+    app: App, user: Caller, conversation_id: str, format: Literal["markdown", "json"] = "markdown"
+) -> Response:
+    conversation = await app.conversations.open(user, conversation_id, Right.READ)
+    exported = await export(app.conversations, app.core.users, conversation)
+    text = exported.model_dump_json(indent=2) if format == "json" else exported.markdown()
+    extension, media_type = EXPORTS[format]
+    headers = attachment(f"{conversation.title or 'Conversation'}.{extension}")
+    return Response(text, media_type=media_type, headers=headers)
 
 
 @router.get("/{conversation_id}")
 async def get_conversation(app: App, user: Caller, conversation_id: str) -> ConversationView:
-    return ConversationView.of(await app.conversations.open(user, conversation_id, Right.READ))
+    return ConversationView.of(
+        await app.conversations.open(user, conversation_id, Right.READ), user
+    )
 
 
 @router.patch("/{conversation_id}")
 async def change_conversation(
     app: App, user: Caller, conversation_id: str, body: ConversationChange
 ) -> ConversationView:
-    return ConversationView.of(await app.conversations.change(user, conversation_id, body.apply))
+    """Any member who may write can change `tracking`. The rest is for the owner."""
+    right = Right.WRITE if body.model_fields_set == {"tracking"} else Right.OWN
+    changed = await app.conversations.change(user, conversation_id, body.apply, right)
+    return ConversationView.of(changed, user)
 
 
 @router.delete("/{conversation_id}", status_code=204)

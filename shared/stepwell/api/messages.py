@@ -15,7 +15,7 @@ from stepwell.api.tasks import Accepted, EventsUrl, IdempotencyKey
 from stepwell.models.messages import Image, UserMessage
 from stepwell.services.records import Page, Value
 from stepwell.tasks.conversations import Exchange
-from stepwell.tasks.events import Spent, Status
+from stepwell.tasks.events import Exhibit, Spent, Status
 from stepwell.tasks.sources import Citation
 
 router = APIRouter(prefix="/api/conversations/{conversation_id}/messages", tags=["conversations"])
@@ -43,6 +43,7 @@ class MessageView(Value):
     created_at: datetime
     image_count: int = 0
     citations: tuple[Citation, ...] = ()
+    exhibits: tuple[Exhibit, ...] = ()
     usage: Spent | None = None
     error: str | None = None
 
@@ -103,6 +104,7 @@ def _messages_of(exchange: Exchange) -> Iterator[MessageView]:
             author_id=question.author_id,
             created_at=task.ended_at,
             citations=task.answer.citations,
+            exhibits=task.exhibits,
             usage=task.usage,
             error=task.error,
         )

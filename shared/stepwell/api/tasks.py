@@ -5,12 +5,14 @@ from datetime import datetime
 from typing import Annotated, Self
 
 from fastapi import APIRouter, Depends, Header, Request
-from pydantic import JsonValue, StrictBool
+from pydantic import StrictBool
 
 from stepwell.api.bodies import Body
 from stepwell.api.callers import App, Caller
 from stepwell.models.messages import Image
 from stepwell.services.records import Page, Value
+from stepwell.tasks.artifacts import ArtifactEvent
+from stepwell.tasks.cards import CardEvent
 from stepwell.tasks.events import Spent, Status
 from stepwell.tasks.sources import Citation
 from stepwell.tasks.steps import Checkpoint
@@ -41,6 +43,8 @@ class TaskSummary(Value):
     id: str
     conversation_id: str
     author_id: str
+    expert: str
+    expert_revision: int | None
     status: Status
     rounds: int
     usage: Spent
@@ -51,7 +55,7 @@ class TaskSummary(Value):
     @classmethod
     def of(cls, task: Task, **more: object) -> Self:
         own = {"author_id": task.spec.user_id, "rounds": task.round}
-        return cls.model_validate(dict(task) | own | more)
+        return cls.model_validate(dict(task) | dict(task.spec) | own | more)
 
 
 class ListedTask(TaskSummary):
@@ -62,7 +66,8 @@ class ListedTask(TaskSummary):
 class TaskView(TaskSummary):
     answer: str
     citations: tuple[Citation, ...]
-    cards: tuple[JsonValue, ...] = ()
+    cards: tuple[CardEvent, ...]
+    artifacts: tuple[ArtifactEvent, ...]
     approvals: tuple[Approval, ...]
     events_url: str
     trace_id: str
@@ -82,6 +87,8 @@ async def get_task(app: App, user: Caller, task_id: str, events_url: EventsUrl) 
         task,
         answer=task.answer.text,
         citations=task.answer.citations,
+        cards=[shown for shown in task.exhibits if shown.type == "card"],
+        artifacts=[shown for shown in task.exhibits if shown.type == "artifact"],
         approvals=[approval for approval in task.approvals.values() if approval.approved is None],
         events_url=events_url(task.id),
         trace_id=task.trace_id,

@@ -74,9 +74,14 @@ class Models:
         self._loaded: Routing | None = None
         self._transcripts = Transcripts(self.read_image)
 
-    def stream(self, role: Role, request: ChatRequest) -> AsyncGenerator[StreamItem, None]:
-        """Deltas, a `Restart` for each broken try, and at last the `Reply`."""
-        return self._stream(Ask(role, request))
+    def stream(
+        self, role: Role, request: ChatRequest, *, like: Role | None = None
+    ) -> AsyncGenerator[StreamItem, None]:
+        """Deltas, a `Restart` for each broken try, and at last the `Reply`.
+
+        With `like`, that role's models serve the call, which still counts as one of `role`.
+        """
+        return self._stream(Ask(role, request), like)
 
     async def complete(self, role: Role, request: ChatRequest) -> str:
         return await self._complete(Ask(role, request))
@@ -134,9 +139,9 @@ class Models:
         till = await self._till()
         return await Vectors(self._links, till, till.routing.require("rerank")).rerank(query, texts)
 
-    async def _stream(self, ask: Ask) -> AsyncGenerator[StreamItem, None]:
+    async def _stream(self, ask: Ask, like: Role | None = None) -> AsyncGenerator[StreamItem, None]:
         till = await self._till()
-        chain = till.routing.require(ask.role)
+        chain = till.routing.require(like or ask.role)
         if ask.role != "vision" and has_images(ask.request):
             try:
                 if chain[0].images:

@@ -11,17 +11,16 @@ from stepwell.models.messages import Image, UserMessage
 from stepwell.services.records import Page, derived_id, new_id, now
 from stepwell.services.table import Table, until_accepted
 from stepwell.services.writes import Put, Write
-from stepwell.tasks.conversation import Conversation, Pictures, Question, partition
+from stepwell.tasks.conversation import Conversation, Pictures, Question, partition, title_from
 from stepwell.tasks.conversations import Conversations, storing
 from stepwell.tasks.events import StatusEvent
 from stepwell.tasks.log import Entry, appending, follow
 from stepwell.tasks.policies import Policies
+from stepwell.tasks.registry import Registry
 from stepwell.tasks.runs import Runs
-from stepwell.tasks.spec import Spec
+from stepwell.tasks.spec import DEFAULT_EXPERT, Origin, Spec
 from stepwell.tasks.steps import Checkpoint
 from stepwell.tasks.task import Task
-
-TITLE_LENGTH = 60
 
 
 class Opened(NamedTuple):
@@ -30,10 +29,13 @@ class Opened(NamedTuple):
 
 
 class Tasks:
-    def __init__(self, table: Table, conversations: Conversations, runs: Runs) -> None:
+    def __init__(
+        self, table: Table, conversations: Conversations, runs: Runs, registry: Registry
+    ) -> None:
         self._table = table
         self._conversations = conversations
         self._runs = runs
+        self._registry = registry
         self._policies = Policies(table)
 
     async def send(
@@ -44,6 +46,7 @@ class Tasks:
         *,
         idempotency_key: str | None = None,
         replaces: str | None = None,
+        origin: Origin = "chat",
     ) -> Task:
         """Stores a message with its task. `replaces` sets that task's turn and later ones aside."""
         if not message.content.strip() and not message.images:
@@ -58,7 +61,7 @@ class Tasks:
                 return Opened(sent, conversation)
             if replaces:
                 await self._set_aside(user, conversation, replaces)
-            spec = await self._spec_for(user, conversation)
+            spec = await self._spec_for(user, conversation, origin)
             task, writes = _add_turn(conversation, task_id, spec, message)
             await self._table.write(*writes)
             return Opened(task, conversation)
@@ -145,13 +148,19 @@ class Tasks:
         for task_id in reversed(conversation.line):
             await self._halt(task_id)
 
-    async def _spec_for(self, user: User, conversation: Conversation) -> Spec:
-        return Spec(
+    async def _spec_for(self, user: User, conversation: Conversation, origin: Origin) -> Spec:
+        spec = Spec(
             user_id=user.id,
             expert=conversation.expert,
-            policy_version=await self._policies.live_version(conversation.expert),
+            policy_version=await self._policies.live_version(DEFAULT_EXPERT),
+            project_id=conversation.project_id,
+            language=conversation.language,
+            origin=origin,
             attachments=conversation.attachments,
         )
+        for add_to in self._registry.spec_steps:
+            spec = await add_to(conversation, spec)
+        return spec
 
     async def _steer(self, user: User, task_id: str) -> Opened:
         opened = await self.open(user, task_id)
@@ -200,7 +209,7 @@ def _add_turn(
     conversation.turns += 1
     conversation.line.append(task_id)
     conversation.updated_at = now()
-    conversation.title = conversation.title or _title_from(message.content)
+    conversation.title = conversation.title or title_from(message.content)
     here, position = conversation.id, conversation.turns
     task = Task(id=task_id, conversation_id=here, position=position, spec=spec)
     question = Question(
@@ -215,8 +224,3 @@ def _add_turn(
     if message.images:
         writes.append(Put(Pictures(conversation_id=here, position=position, images=message.images)))
     return task, [*writes, *appending(task_id, 0, [StatusEvent(status="queued")])]
-
-
-def _title_from(content: str) -> str:
-    words = " ".join(content[:1000].split())
-    return words if len(words) <= TITLE_LENGTH else words[: TITLE_LENGTH - 1].rstrip() + "…"

@@ -1,17 +1,38 @@
 """A conversation's records. They share one partition with its tasks' checkpoints."""
 
 from datetime import datetime
+from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import ConfigDict, Field, StringConstraints
 
 from stepwell.accounts.access import Access
 from stepwell.models.messages import Image
-from stepwell.services.records import Due, Key, Listing, Record, new_id, now
+from stepwell.services.records import Due, Key, Listing, Record, Value, new_id, now
 from stepwell.tasks.spec import DEFAULT_EXPERT, Attachments
+
+TITLE_LENGTH = 60
+
+Tag = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=40)]
 
 
 def partition(conversation_id: str) -> str:
     return f"conversation#{conversation_id}"
+
+
+def title_from(content: str) -> str:
+    words = " ".join(content[:1000].split())
+    return words if len(words) <= TITLE_LENGTH else words[: TITLE_LENGTH - 1].rstrip() + "…"
+
+
+class Tracking(Value):
+    """Makes a conversation a piece of work to follow, such as an investigation."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    owner_id: str | None = None
+    status: Literal["open", "in_progress", "blocked", "resolved", "closed"] | None = None
+    severity: Literal["low", "medium", "high", "critical"] | None = None
+    tags: tuple[Tag, ...] = Field(default=(), max_length=20)
 
 
 class Conversation(Record):
@@ -19,7 +40,11 @@ class Conversation(Record):
     access: Access
     title: str = ""
     expert: str = DEFAULT_EXPERT
+    project_id: str | None = None
+    """If set, the project's members are the conversation's."""
     attachments: Attachments = Attachments()
+    language: str | None = None
+    tracking: Tracking = Tracking()
     turns: int = 0
     line: list[str] = Field(default_factory=list)
     """The tasks that haven't ended, oldest first. Only the first may run."""
@@ -49,26 +74,26 @@ class Conversation(Record):
         self.replaced.append((position, self.turns))
 
     def seats(self) -> list["Seat"]:
+        holders = (self.access.owner, self.project_id) if self.project_id else self.access.members
         return [
-            Seat(conversation_id=self.id, user_id=member, updated_at=self.updated_at)
-            for member in self.access.members
+            Seat(conversation_id=self.id, holder=h, updated_at=self.updated_at) for h in holders
         ]
 
 
 class Seat(Record):
-    """Puts a conversation in one member's list."""
+    """Puts a conversation in the list of one member, or of its project."""
 
     conversation_id: str
-    user_id: str
+    holder: str
     updated_at: datetime
 
     @property
     def key(self) -> Key:
-        return Key(partition(self.conversation_id), f"seat#{self.user_id}")
+        return Key(partition(self.conversation_id), f"seat#{self.holder}")
 
     @property
     def listing(self) -> Listing:
-        return Listing(f"conversations#{self.user_id}", f"{self.updated_at.timestamp():017.6f}")
+        return Listing(f"conversations#{self.holder}", f"{self.updated_at.timestamp():017.6f}")
 
 
 class Question(Record):

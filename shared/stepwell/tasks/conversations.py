@@ -1,12 +1,13 @@
 """Making, finding, changing and deleting conversations."""
 
-from collections.abc import Callable, Sequence
+import asyncio
+from collections.abc import AsyncIterator, Callable, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
 from stepwell.accounts.access import Access, Right, require
 from stepwell.accounts.users import User, Users
-from stepwell.errors import Invalid
+from stepwell.errors import Invalid, NotFound
 from stepwell.services.records import Page, now
 from stepwell.services.table import Table, until_accepted
 from stepwell.services.writes import Delete, Put, Write
@@ -14,7 +15,6 @@ from stepwell.tasks import conversation as records
 from stepwell.tasks import task as task_records
 from stepwell.tasks.conversation import Conversation, Question, Seat
 from stepwell.tasks.registry import Registry
-from stepwell.tasks.spec import Attachments
 from stepwell.tasks.task import LEASE, Task
 
 MAX_MEMBERS = 40
@@ -38,42 +38,47 @@ class Conversations:
         self._users = users
         self._registry = registry
 
-    async def create(self, user: User, title: str, attachments: Attachments) -> Conversation:
-        conversation = Conversation(
-            access=Access(owner=user.id), title=title, attachments=attachments
-        )
-        await self._check_attachments(conversation)
+    async def create(self, user: User, conversation: Conversation) -> Conversation:
+        """Stores a new conversation that `user` owns. Its expert may be given by name."""
+        await self._admit(user, conversation, before=None)
         await self._table.write(*storing(conversation))
         return conversation
 
-    async def open(self, user: User, conversation_id: str, right: Right) -> Conversation:
+    async def load(self, conversation_id: str) -> Conversation | None:
+        """With no access check, but with its members as they are now."""
         found = await self._table.get(Conversation, Conversation.at(conversation_id))
-        return require(user, right, None if found and found.erase_at else found, "conversation")
+        return await self._current(found) if found else None
 
-    async def page(self, user: User, cursor: str | None) -> Page[Conversation]:
-        """The user's conversations, the most recently used first."""
+    async def open(self, user: User, conversation_id: str, right: Right) -> Conversation:
+        return require(user, right, await self.load(conversation_id), "conversation")
+
+    async def page(
+        self, user: User, cursor: str | None, project_id: str | None = None
+    ) -> Page[Conversation]:
+        """The user's conversations, or a project's, the most recently used first."""
+        if project_id:
+            await self._require_project(user, project_id, Right.READ)
         seats = await self._table.listed(
-            Seat, f"conversations#{user.id}", cursor=cursor, limit=PAGE, reverse=True
+            Seat, f"conversations#{project_id or user.id}", cursor=cursor, limit=PAGE, reverse=True
         )
         visible = await self._visible(user, [seat.conversation_id for seat in seats.items])
         return Page(items=list(visible.values()), next=seats.next)
 
     async def change(
-        self, user: User, conversation_id: str, edit: Callable[[Conversation], None]
+        self,
+        user: User,
+        conversation_id: str,
+        edit: Callable[[Conversation], None],
+        right: Right = Right.OWN,
     ) -> Conversation:
         async def attempt() -> Conversation:
-            conversation = await self.open(user, conversation_id, Right.OWN)
+            conversation = await self.open(user, conversation_id, right)
             before = conversation.model_copy()
             edit(conversation)
-            if conversation.access != before.access:
-                await self._check_members(conversation.access)
-            if (conversation.access, conversation.attachments) != (
-                before.access,
-                before.attachments,
-            ):
-                await self._check_attachments(conversation)
-            left = [s for s in before.seats() if s.user_id not in conversation.access.members]
-            await self._table.write(*storing(conversation), *(Delete(seat.key) for seat in left))
+            await self._admit(user, conversation, before)
+            kept = {seat.key for seat in conversation.seats()}
+            left = [Delete(seat.key) for seat in before.seats() if seat.key not in kept]
+            await self._table.write(*storing(conversation), *left)
             return conversation
 
         return await until_accepted(attempt)
@@ -87,6 +92,15 @@ class Conversations:
         )
         shown = [question for question in page.items if conversation.shows(question.position)]
         return Exchanges(await self._with_tasks(shown), page.next)
+
+    async def each_exchange(self, conversation: Conversation) -> AsyncIterator[Exchange]:
+        cursor = None
+        while True:
+            page = await self.exchanges(conversation, cursor, newest_first=False)
+            for exchange in page.items:
+                yield exchange
+            if not (cursor := page.next):
+                return
 
     async def asked_by(self, user: User, cursor: str | None) -> Exchanges:
         """The user's own turns in all conversations, newest first."""
@@ -124,21 +138,56 @@ class Conversations:
 
     async def _visible(self, user: User, ids: Sequence[str]) -> dict[str, Conversation]:
         found = await self._table.get_many(Conversation, map(Conversation.at, ids))
-        return {c.id: c for c in found.values() if c.access.right_of(user.id) and not c.erase_at}
+        current = await asyncio.gather(*map(self._current, found.values()))
+        return {c.id: c for c in current if c and c.access.right_of(user.id)}
+
+    async def _current(self, conversation: Conversation) -> Conversation | None:
+        """One in a project has the project's members. If that is gone, its owner keeps it."""
+        if conversation.erase_at:
+            return None
+        if conversation.project_id:
+            owner, project = conversation.access.owner, await self._project(conversation.project_id)
+            conversation.access = project.led_by(owner) if project else Access(owner=owner)
+        return conversation
+
+    async def _project(self, project_id: str) -> Access | None:
+        find = self._registry.project_access
+        return await find(project_id) if find else None
+
+    async def _require_project(self, user: User, project_id: str, right: Right) -> Access:
+        project = await self._project(project_id)
+        return require(user, right, project, "project")
 
     async def _with_tasks(self, questions: Sequence[Question]) -> list[Exchange]:
         tasks = await self._table.get_many(Task, (Task.at(q.task_id) for q in questions))
         return [Exchange(q, task) for q in questions if (task := tasks.get(Task.at(q.task_id)))]
 
-    async def _check_members(self, access: Access) -> None:
-        if len(access.members) > MAX_MEMBERS:
-            raise Invalid(f"A conversation can have at most {MAX_MEMBERS} members.")
-        for member in access.members:
-            await self._users.get(member)
+    async def _admit(
+        self, user: User, conversation: Conversation, before: Conversation | None
+    ) -> None:
+        """Checks whatever is new about a conversation."""
 
-    async def _check_attachments(self, conversation: Conversation) -> None:
-        for check in self._registry.attachment_checks:
-            await check(conversation.access, conversation.attachments)
+        def changed(*fields: str) -> bool:
+            return not before or any(getattr(before, f) != getattr(conversation, f) for f in fields)
+
+        if conversation.project_id and changed("project_id"):
+            project = await self._require_project(user, conversation.project_id, Right.WRITE)
+            conversation.access = project.led_by(user.id)
+        elif conversation.project_id and changed("access"):
+            raise Invalid("This conversation has its project's members. Change them there.")
+        elif before and changed("access"):
+            if len(conversation.access.members) > MAX_MEMBERS:
+                raise Invalid(f"A conversation can have {MAX_MEMBERS} members. Use a project.")
+            await asyncio.gather(*map(self._users.get, conversation.access.members))
+        tracker = conversation.tracking.owner_id
+        if tracker and changed("tracking") and not conversation.access.right_of(tracker):
+            raise NotFound("member of this conversation")
+        if changed("expert"):
+            for complete in self._registry.openers:
+                await complete(user, conversation)
+        if changed("access", "attachments"):
+            for check in self._registry.attachment_checks:
+                await check(conversation.access, conversation.attachments)
 
 
 def storing(conversation: Conversation) -> list[Write]:

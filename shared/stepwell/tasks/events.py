@@ -6,6 +6,8 @@ from pydantic import Field, JsonValue
 
 from stepwell.models.messages import Usage
 from stepwell.services.records import Value
+from stepwell.tasks.artifacts import ArtifactEvent
+from stepwell.tasks.cards import CardEvent, IntentEvent
 from stepwell.tasks.sources import Citation
 
 Status = Literal["queued", "running", "waiting", "stopped", "completed", "failed"]
@@ -109,6 +111,9 @@ class DoneEvent(Value):
     trace_id: str
 
 
+Exhibit = Annotated[CardEvent | ArtifactEvent, Field(discriminator="type")]
+"""Something that a tool puts before the user, and that stays with the answer."""
+
 Event = Annotated[
     StatusEvent
     | DeltaEvent
@@ -119,6 +124,9 @@ Event = Annotated[
     | ToolLogEvent
     | ToolEndEvent
     | ApprovalEvent
+    | IntentEvent
+    | CardEvent
+    | ArtifactEvent
     | UsageEvent
     | DoneEvent,
     Field(discriminator="type"),

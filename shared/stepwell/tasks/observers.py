@@ -5,14 +5,15 @@ from collections.abc import Awaitable, Callable, Iterable
 
 from stepwell.models.messages import AssistantMessage, ChatRequest, ToolCall, ToolMessage
 from stepwell.services.telemetry import log
-from stepwell.tasks.events import DoneEvent
+from stepwell.tasks.task import Task
 from stepwell.tasks.turn import Turn
-
-PATIENCE_SECONDS = 2
 
 
 class Observer:
     """Override what you want to see. After a crash, a moment may be seen twice or not at all."""
+
+    patience: float = 2
+    """The seconds that each hook may take."""
 
     async def task_started(self, turn: Turn) -> None: ...
 
@@ -24,7 +25,9 @@ class Observer:
 
     async def after_tool(self, turn: Turn, call: ToolCall, result: ToolMessage) -> None: ...
 
-    async def task_ended(self, task_id: str, ending: DoneEvent) -> None: ...
+    async def task_waiting(self, task: Task) -> None: ...
+
+    async def task_ended(self, task: Task) -> None: ...
 
 
 async def notify(
@@ -33,7 +36,7 @@ async def notify(
     """An observer that fails or hangs is logged, and the task goes on."""
     for observer in observers:
         try:
-            async with asyncio.timeout(PATIENCE_SECONDS):
+            async with asyncio.timeout(observer.patience):
                 await tell(observer)
         except Exception:
             log.exception("An observer failed", observer=type(observer).__name__)

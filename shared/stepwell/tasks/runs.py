@@ -61,16 +61,17 @@ class Runs:
             was_first = conversation.line[:1] == [task.id]
             conversation.line = [other for other in conversation.line if other != task.id]
             writes.append(Put(conversation))
-        ending = task.ending()
-        writes += appending(task.id, head, [StatusEvent(status=status), ending])
+        writes += appending(task.id, head, [StatusEvent(status=status), task.ending()])
         await self._table.write(*writes)
 
         if conversation and was_first and conversation.line:
             following = await self._table.get(Task, Task.at(conversation.line[0]))
             if following:
                 await self.start(following)
-        if status != "waiting":
-            await notify(self._registry.observers, lambda seen: seen.task_ended(task.id, ending))
+        await notify(
+            self._registry.observers,
+            lambda seen: seen.task_waiting(task) if status == "waiting" else seen.task_ended(task),
+        )
 
     async def recover(self, task_id: str, by: datetime) -> None:
         """Starts a new run for a task whose lease has lapsed."""

@@ -5,15 +5,17 @@ from typing import Literal
 
 from stepwell.services.records import Value
 
+Kind = Literal["document", "web", "item"]
+
 
 class Source(Value):
     """A passage that the model was shown."""
 
-    kind: Literal["document", "web"] = "document"
+    kind: Kind = "document"
     document_id: str | None = None
     revision: str | None = None
     path: str
-    """The document's path, or the page's URL."""
+    """The document's path, the page's URL, or the catalog item's id."""
     title: str = ""
     text: str
     page: int | None = None
@@ -24,7 +26,7 @@ class Source(Value):
 
 class Citation(Value):
     n: int
-    kind: Literal["document", "web"] = "document"
+    kind: Kind = "document"
     document_id: str | None = None
     revision: str | None = None
     path: str

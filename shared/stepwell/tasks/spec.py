@@ -4,11 +4,13 @@ from typing import Literal
 
 from pydantic import Field
 
+from stepwell.models.messages import Role
 from stepwell.services.records import Value
 
 DEFAULT_EXPERT = "default"
 
 Permission = Literal["allow", "ask", "deny"]
+Origin = Literal["chat", "schedule", "api", "eval"]
 
 
 class Pin(Value):
@@ -22,6 +24,7 @@ class Attachments(Value):
     """What a conversation draws on. The features that own these ids give them meaning."""
 
     collections: tuple[str, ...] = Field(default=(), max_length=20)
+    catalogs: tuple[str, ...] = Field(default=(), max_length=20)
     pins: tuple[Pin, ...] = Field(default=(), max_length=20)
     retrieval_mode: Literal["fast", "deep"] | None = None
     """If absent, the policy's."""
@@ -30,8 +33,14 @@ class Attachments(Value):
 class Spec(Value):
     user_id: str
     expert: str = DEFAULT_EXPERT
+    """The expert's id."""
+    expert_revision: int | None = None
     policy_version: int = 0
-    origin: Literal["chat", "schedule", "api", "eval"] = "chat"
+    model_role: Role = "chat"
+    """The role whose models give the agent's rounds."""
+    project_id: str | None = None
+    language: str | None = None
+    origin: Origin = "chat"
     effects: bool = True
     attachments: Attachments = Attachments()
     tools: tuple[str, ...] | None = None

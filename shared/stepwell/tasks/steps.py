@@ -3,11 +3,12 @@
 from datetime import datetime
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, JsonValue
 
 from stepwell.models.messages import AssistantMessage, ToolMessage
 from stepwell.services.records import Key, Record, Value, now
 from stepwell.tasks.conversation import partition
+from stepwell.tasks.events import Exhibit
 from stepwell.tasks.sources import Source
 
 
@@ -15,6 +16,8 @@ class Prepared(Value):
     kind: Literal["prepared"] = "prepared"
     name: str
     text: str
+    data: JsonValue = None
+    skips: tuple[str, ...] = ()
 
 
 class Replied(Value):
@@ -41,6 +44,7 @@ class CallBegun(Value):
 class CallEnded(Value):
     kind: Literal["call_ended"] = "call_ended"
     result: ToolMessage
+    exhibits: tuple[Exhibit, ...] = ()
 
 
 Step = Annotated[

@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import Field, JsonValue
 
 from stepwell.services.records import Due, Key, Record, Value, derived_id, now
-from stepwell.tasks.events import DoneEvent, Spent, Status
+from stepwell.tasks.events import DoneEvent, Exhibit, Spent, Status
 from stepwell.tasks.sources import Answer
 from stepwell.tasks.spec import Spec
 
@@ -63,6 +63,7 @@ class Task(Record):
     """How many executions in a row never reached a worker."""
 
     answer: Answer = Answer()
+    exhibits: tuple[Exhibit, ...] = ()
     usage: Spent = Spent()
     error: str | None = None
 

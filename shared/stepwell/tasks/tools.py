@@ -1,18 +1,19 @@
 """What a tool is. Subclass `Tool`, and add an instance to the registry."""
 
 import inspect
+import json
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 from pydantic.json_schema import GenerateJsonSchema
 
 from stepwell.errors import StepwellError
 from stepwell.models.messages import ToolSchema
-from stepwell.tasks.events import ToolLogEvent
+from stepwell.tasks.events import Exhibit, ToolLogEvent
 from stepwell.tasks.spec import Permission
 from stepwell.tasks.turn import Turn
 
@@ -39,6 +40,8 @@ class Call:
     """Says that the tool saved some work, so a crash after this isn't held against the task."""
     delegate: Callable[[str, str, Sequence[str]], Awaitable[str]]
     """Runs a read-only sub-agent with these instructions, question and tools, for its answer."""
+    show: Callable[[Exhibit], None]
+    """Shows a card or an artifact, in the same step that records this call's result."""
 
     @property
     def idempotency_key(self) -> str:
@@ -54,19 +57,33 @@ class Tool(ABC, Generic[A]):
 
     name: str
     arguments: type[A]
-    timeout: ClassVar[float] = 60
-    output_limit: ClassVar[int] = 24_000
+    timeout: float = 60
+    output_limit: int = 24_000
     """In characters. The model is told when output was cut."""
-    read_only: ClassVar[bool] = False
+    read_only: bool = False
     """Whether it changes nothing, and so may run beside other calls, and run again."""
-    repeatable: ClassVar[bool] = False
+    repeatable: bool = False
     """Whether a second try with the same idempotency key is harmless."""
-    permission: ClassVar[Permission] = "allow"
-    for_small_models: ClassVar[bool] = False
+    permission: Permission = "allow"
+    for_small_models: bool = False
 
     @abstractmethod
     async def run(self, call: Call, args: A) -> str:
         """Returns what the model reads. The message of a `StepwellError` goes to it too."""
+
+    def parse(self, text: str) -> A:
+        """The model's arguments, or a `ToolError` that tells it how to mend them."""
+        # Providers send no arguments at all for a tool that takes none.
+        text = text if text.strip() or self.arguments.model_fields else "{}"
+        try:
+            return self.arguments.model_validate_json(text, extra="forbid")
+        except ValidationError as error:
+            faults = "; ".join(
+                f"{'.'.join(map(str, fault['loc'])) or 'arguments'}: {fault['msg']}"
+                for fault in error.errors()[:5]
+            )
+            hint = f"Call again with JSON that fits {json.dumps(self.schema.parameters)}"
+            raise ToolError(f"Bad arguments ({faults}). {hint}") from None
 
     def offered(self, turn: Turn) -> bool:
         return True

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from stepwell.models.messages import AssistantMessage, Message, ToolCall, ToolMessage
+from stepwell.tasks.events import Exhibit
 from stepwell.tasks.steps import CallBegun, CallEnded, Interrupted, Prepared, Replied, Step
 from stepwell.tasks.task import Move, Task
 
@@ -16,7 +17,8 @@ NOT_RUN = "Not run: the turn was stopped first."
 class Transcript:
     def __init__(self, steps: Iterable[Step] = ()) -> None:
         self.length = 0
-        self.briefings: dict[str, str] = {}
+        self.prepared: dict[str, Prepared] = {}
+        self.exhibits: list[Exhibit] = []
         self.replies: list[AssistantMessage] = []
         self.results: dict[str, ToolMessage] = {}
         self.begun: set[str] = set()
@@ -28,7 +30,7 @@ class Transcript:
         self.length += 1
         match step:
             case Prepared():
-                self.briefings[step.name] = step.text
+                self.prepared[step.name] = step
             case Replied():
                 self.replies.append(step.message)
                 self.partial = ""
@@ -38,6 +40,11 @@ class Transcript:
                 self.begun.add(step.call_id)
             case CallEnded():
                 self.results[step.result.call_id] = step.result
+                self.exhibits += step.exhibits
+
+    @property
+    def briefings(self) -> dict[str, str]:
+        return {name: step.text for name, step in self.prepared.items() if step.text}
 
     @property
     def next_round(self) -> int:

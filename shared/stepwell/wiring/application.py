@@ -4,22 +4,57 @@ from functools import cached_property
 
 from stepwell.tasks.control import Tasks
 from stepwell.tasks.conversations import Conversations
-from stepwell.tasks.registry import Registry
+from stepwell.tasks.registry import DueHandler, Registry
 from stepwell.tasks.runs import Runs
+from stepwell.tasks.titles import Titler
+from stepwell.wiring.artifacts import ArtifactsFeature
+from stepwell.wiring.catalog import CatalogFeature
+from stepwell.wiring.connectors import ConnectorsFeature
 from stepwell.wiring.core import Core
+from stepwell.wiring.experts import ExpertsFeature
+from stepwell.wiring.feature import Feature
 from stepwell.wiring.knowledge import Knowledge
+from stepwell.wiring.memory import MemoryFeature
+from stepwell.wiring.projects import ProjectsFeature
+from stepwell.wiring.schedules import SchedulesFeature
+from stepwell.wiring.workspace import WorkspaceFeature
 
 
 class Application:
     def __init__(self, core: Core) -> None:
         self.core = core
         self.knowledge = Knowledge(core)
+        self.workspace = WorkspaceFeature(self)
+        self.artifacts = ArtifactsFeature(self)
+        self.connectors = ConnectorsFeature(self)
+        self.memory = MemoryFeature(self)
+        self.catalog = CatalogFeature(self)
+        self.experts = ExpertsFeature(self)
+        self.projects = ProjectsFeature(self)
+        self.schedules = SchedulesFeature(self)
+        # In the order in which their hooks run: a catalog's intent can spare the first search.
+        self._features: tuple[Feature | Knowledge, ...] = (
+            *(self.experts, self.projects, self.schedules, self.memory, self.catalog),
+            *(self.knowledge, self.workspace, self.artifacts, self.connectors),
+        )
 
     @cached_property
     def registry(self) -> Registry:
         registry = Registry()
-        self.knowledge.register(registry)
+        for feature in self._features:
+            feature.register(registry)
+        registry.observers.append(Titler(self.core.table, self.core.models_for))
         return registry
+
+    @property
+    def due_handlers(self) -> dict[str, DueHandler]:
+        handlers: dict[str, DueHandler] = {
+            "task": self.runs.recover,
+            "conversation": self.conversations.erase,
+        }
+        for feature in self._features:
+            handlers |= feature.due_handlers
+        return handlers
 
     @cached_property
     def runs(self) -> Runs:
@@ -31,8 +66,9 @@ class Application:
 
     @cached_property
     def tasks(self) -> Tasks:
-        return Tasks(self.core.table, self.conversations, self.runs)
+        return Tasks(self.core.table, self.conversations, self.runs, self.registry)
 
     async def close(self) -> None:
-        await self.knowledge.close()
+        for feature in self._features:
+            await feature.close()
         await self.core.close()

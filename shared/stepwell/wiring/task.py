@@ -23,7 +23,9 @@ class Invocation(RootModel[State | Warm]):
 
 def worker_for(app: Application) -> Worker:
     core = app.core
-    return Worker(Assembly(core.table, core.users, app.registry, core.models_for), app.runs)
+    return Worker(
+        Assembly(core.table, core.users, app.conversations, app.registry, core.models_for), app.runs
+    )
 
 
 def build() -> Handler:

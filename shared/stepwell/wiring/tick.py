@@ -15,8 +15,7 @@ class Tick(BaseModel):
 
 
 async def tick(app: Application, *, restart: bool = False) -> None:
-    own = {"task": app.runs.recover, "conversation": app.conversations.erase}
-    await take_up_due_work(app.core.table, {**own, **app.knowledge.due_handlers}, restart=restart)
+    await take_up_due_work(app.core.table, app.due_handlers, restart=restart)
 
 
 def build() -> Handler:

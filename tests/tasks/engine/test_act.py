@@ -51,7 +51,7 @@ async def test_reads_run_side_by_side_and_others_keep_their_order(harness, provi
         (Call("look", {"what": 3}), "valid string"),
         (Call("look", {"what": "a", "wht": "b"}), "wht"),
         (Call("look", '{"what": "a'), "Invalid JSON"),
-        (Call("teleport", {}), "You have: look"),
+        (Call("teleport", {}), "There is no tool named"),
     ],
 )
 async def test_a_bad_call_goes_back_to_the_model_with_a_hint(harness, provider, tools, call, hint):

@@ -130,7 +130,7 @@ async def test_prompt_sections_keep_their_order_and_limits(harness, provider):
 async def test_observers_see_each_moment_and_cannot_fail_a_task(
     harness, provider, tools, monkeypatch, fault
 ):
-    monkeypatch.setattr("stepwell.tasks.observers.PATIENCE_SECONDS", 0.02)
+    monkeypatch.setattr(Observer, "patience", 0.02)
     seen = []
 
     def hook(name):
@@ -141,7 +141,7 @@ async def test_observers_see_each_moment_and_cannot_fail_a_task(
 
         return watch
 
-    hooks = {name: hook(name) for name in vars(Observer) if not name.startswith("_")}
+    hooks = {name: hook(name) for name, value in vars(Observer).items() if callable(value)}
     harness.registry.observers.append(type("Faulty", (Observer,), hooks)())
     provider.script(rounds(look("a"), "Done"))
     assert (await harness.ask("Go"))["status"] == "completed"

@@ -10,7 +10,7 @@ from stepwell.models.messages import ToolCall, ToolMessage
 from stepwell.services.telemetry import log
 from stepwell.tasks.engine.agent import Agent
 from stepwell.tasks.engine.planning import Ask, Decline, Plan, Run, arguments_of, plan
-from stepwell.tasks.events import ToolEndEvent, ToolStartEvent
+from stepwell.tasks.events import Exhibit, ToolEndEvent, ToolStartEvent
 from stepwell.tasks.observers import notify
 from stepwell.tasks.steps import CallBegun, CallEnded
 from stepwell.tasks.task import Approval
@@ -73,15 +73,16 @@ class Action:
             recorder.emit(started)
         else:
             await recorder.record(CallBegun(call_id=call.id), started)
+        exhibits: list[Exhibit] = []
         try:
-            result = await self._run(planned)
+            result = await self._run(planned, exhibits.append)
         except Unfinished:
             return False
-        await self._record(result)
+        await self._record(result, *exhibits)
         await notify(agent.observers, lambda seen: seen.after_tool(agent.turn, call, result))
         return True
 
-    async def _run(self, planned: Run) -> ToolMessage:
+    async def _run(self, planned: Run, show: Callable[[Exhibit], None]) -> ToolMessage:
         agent, call, tool = self._agent, planned.call, planned.tool
         until = min(time.monotonic() + tool.timeout, agent.deadline)
         use = Call(
@@ -90,6 +91,7 @@ class Action:
             seconds_left=lambda: until - time.monotonic(),
             progressed=agent.recorder.progressed,
             delegate=partial(self._delegate, agent, call.id),
+            show=show,
         )
         doubt = "" if tool.read_only else " It may have had some effect."
         try:
@@ -108,9 +110,11 @@ class Action:
             )
         return ToolMessage(call_id=call.id, content=_limited(output, tool.output_limit))
 
-    async def _record(self, result: ToolMessage) -> None:
+    async def _record(self, result: ToolMessage, *exhibits: Exhibit) -> None:
         ended = ToolEndEvent(call_id=result.call_id, ok=result.ok, output=result.content)
-        await self._agent.recorder.record(CallEnded(result=result), ended)
+        await self._agent.recorder.record(
+            CallEnded(result=result, exhibits=exhibits), *exhibits, ended
+        )
 
 
 def _groups(plans: Iterator[Run | Decline]) -> Iterator[list[Run | Decline]]:

@@ -11,7 +11,8 @@ from stepwell.errors import Forbidden
 from stepwell.models.gateway import Models, UsageListener
 from stepwell.services.table import Table
 from stepwell.services.writes import Put
-from stepwell.tasks.conversation import Conversation, Summary
+from stepwell.tasks.conversation import Summary
+from stepwell.tasks.conversations import Conversations
 from stepwell.tasks.engine.agent import Agent, Offer
 from stepwell.tasks.engine.context import Context
 from stepwell.tasks.engine.history import load_history
@@ -21,6 +22,7 @@ from stepwell.tasks.events import UsageEvent
 from stepwell.tasks.permissions import ToolRules, load_rules
 from stepwell.tasks.policies import Policies
 from stepwell.tasks.registry import Registry
+from stepwell.tasks.spec import DEFAULT_EXPERT
 from stepwell.tasks.turn import Turn
 
 
@@ -28,6 +30,7 @@ from stepwell.tasks.turn import Turn
 class Assembly:
     table: Table
     users: Users
+    conversations: Conversations
     registry: Registry
     models_for: Callable[[str, UsageListener], Models]
 
@@ -37,11 +40,11 @@ class Assembly:
             spec.user_id, lambda usage: journal.emit(UsageEvent(**usage.model_dump()))
         )
         conversation, user, policy, rules, profile = await asyncio.gather(
-            self.table.get(Conversation, Conversation.at(task.conversation_id)),
+            self.conversations.load(task.conversation_id),
             self.users.get(spec.user_id),
-            Policies(self.table).get(spec.expert, spec.policy_version),
+            Policies(self.table).get(DEFAULT_EXPERT, spec.policy_version),
             load_rules(self.table),
-            models.profile("chat"),
+            models.profile(spec.model_role),
         )
         if conversation is None or conversation.access.right_of(user.id) < Right.WRITE:
             raise Forbidden("The sender is no longer a member of this conversation.")
@@ -72,17 +75,19 @@ class Assembly:
             recorder=journal,
             context=Context(history, models, save_summary),
             system=partial(system_prompt, turn, self.registry.sections, task.created_at.date()),
-            offers=self._offers(turn, rules),
+            offers=await self._offers(turn, rules),
             observers=self.registry.observers,
             max_rounds=policy.max_rounds,
             deadline=deadline,
         )
 
-    def _offers(self, turn: Turn, rules: ToolRules) -> dict[str, Offer]:
+    async def _offers(self, turn: Turn, rules: ToolRules) -> dict[str, Offer]:
         chosen = turn.spec.tools
+        found = [tool for source in self.registry.tool_sources for tool in await source(turn)]
+        tools = self.registry.tools | {tool.name: tool for tool in found}
         return {
             name: Offer(tool, rules.permission(tool, turn.spec))
-            for name, tool in self.registry.tools.items()
+            for name, tool in tools.items()
             if (name in chosen if chosen is not None else True)
             and (tool.for_small_models or not turn.profile.small or chosen is not None)
             and tool.offered(turn)

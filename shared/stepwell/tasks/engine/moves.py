@@ -15,11 +15,13 @@ from stepwell.tasks.engine.subagent import delegate
 from stepwell.tasks.engine.think import Thought
 from stepwell.tasks.events import ApprovalEvent, Status
 from stepwell.tasks.observers import notify
+from stepwell.tasks.registry import Briefing
 from stepwell.tasks.runs import Runs
 from stepwell.tasks.sources import Answer
 from stepwell.tasks.steps import Interrupted, Prepared
 from stepwell.tasks.task import Approval, Move, Task
 from stepwell.tasks.transcript import Transcript, next_move
+from stepwell.tasks.turn import Turn
 
 HURRIED_REVIEW_SECONDS = 0.4
 """A stop must be quick, so the marks of a stopped answer are checked only if that is too."""
@@ -65,19 +67,25 @@ class Moves:
                 # An approval or a resume arrived while this run was ending.
                 await self._runs.restart(task)
                 return
-            task.answer = self._answer
+            task.answer, task.exhibits = self._answer, tuple(transcript.exhibits)
             await self._runs.end(task, _outcome(task, transcript))
 
         await until_accepted(attempt)
 
     async def _think(self, agent: Agent) -> None:
-        transcript = self._journal.transcript
-        for name, prepare in self._assembly.registry.preparers.items():
-            due = not transcript.replies and name not in transcript.briefings
-            if due and (text := await prepare(agent.turn)):
-                await self._journal.record(Prepared(name=name, text=text))
+        if not self._journal.transcript.replies:
+            await self._prepare(agent.turn)
         self._thought = Thought(agent)
         await self._thought.think()
+
+    async def _prepare(self, turn: Turn) -> None:
+        done = self._journal.transcript.prepared
+        for name, prepare in self._assembly.registry.preparers.items():
+            if name in done or any(name in step.skips for step in done.values()):
+                continue
+            if found := await prepare(turn):
+                briefing = Briefing(found) if isinstance(found, str) else found
+                await self._journal.record(Prepared(name=name, **briefing._asdict()))
 
     async def _act(self, agent: Agent) -> None:
         asks = await Action(agent, self._journal.task.approvals, delegate).act()

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from pydantic import BaseModel, JsonValue, ValidationError
+from pydantic import BaseModel, JsonValue
 
 from stepwell.errors import StepwellError
 from stepwell.models.messages import ToolCall
@@ -49,7 +49,7 @@ async def plan(agent: Agent, call: ToolCall, approval: Approval | None) -> Plan:
         return Decline(call, OUTCOME_UNKNOWN)
     try:
         tool, permission = _offer_for(call, agent.offers)
-        run = Run(call, tool, _validated(call, tool))
+        run = Run(call, tool, tool.parse(call.arguments))
         if repeats(call, transcript.calls, agent.offers):
             return Decline(call, REPEATED)
         if approval and approval.approved is not None:
@@ -98,18 +98,3 @@ def _offer_for(call: ToolCall, offers: Mapping[str, Offer]) -> Offer:
     if offer.permission == "deny":
         raise ToolError(f"{call.name} isn't allowed here. Go on without it.")
     return offer
-
-
-def _validated(call: ToolCall, tool: AnyTool) -> BaseModel:
-    # Providers send no arguments at all for a tool that takes none.
-    text = call.arguments if call.arguments.strip() or tool.arguments.model_fields else "{}"
-    try:
-        args: BaseModel = tool.arguments.model_validate_json(text, extra="forbid")
-    except ValidationError as error:
-        faults = "; ".join(
-            f"{'.'.join(map(str, fault['loc'])) or 'arguments'}: {fault['msg']}"
-            for fault in error.errors()[:5]
-        )
-        schema = json.dumps(tool.schema.parameters)
-        raise ToolError(f"Bad arguments ({faults}). Call again with JSON like: {schema}") from None
-    return args

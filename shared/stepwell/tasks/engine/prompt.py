@@ -32,6 +32,8 @@ async def system_prompt(turn: Turn, sections: Sequence[tuple[Slot, Section]], to
         "policy": f"{wording('policy' + brief)}\n\n{turn.policy.guidance}",
         "language": "" if brief else wording("language", today=today.isoformat()),
     }
+    if turn.spec.language:
+        own["language"] += " " + wording("set_language", language=turn.spec.language)
 
     async def fill(slot: Slot) -> str:
         limit = min(getattr(turn.policy.sections, slot), turn.profile.window // 3)

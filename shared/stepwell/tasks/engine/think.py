@@ -78,7 +78,9 @@ class Thought:
         agent, emit = self._agent, self._agent.recorder.emit
         await notify(agent.observers, lambda seen: seen.before_model(agent.turn, request))
         reply = None
-        async with aclosing(agent.turn.models.stream("chat", request)) as stream:
+        async with aclosing(
+            agent.turn.models.stream("chat", request, like=agent.turn.spec.model_role)
+        ) as stream:
             async for item in stream:
                 match item:
                     case TextDelta():

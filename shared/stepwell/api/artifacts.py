@@ -1,0 +1,5 @@
+"""Artifacts."""
+
+from fastapi import APIRouter
+
+router = APIRouter(prefix="/api", tags=["artifacts"])

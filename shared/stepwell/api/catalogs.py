@@ -1,0 +1,5 @@
+"""Catalogs."""
+
+from fastapi import APIRouter
+
+router = APIRouter(prefix="/api", tags=["catalogs"])

@@ -1,0 +1,5 @@
+"""Connectors."""
+
+from fastapi import APIRouter
+
+router = APIRouter(prefix="/api", tags=["connectors"])

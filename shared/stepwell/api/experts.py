@@ -1,0 +1,5 @@
+"""Experts."""
+
+from fastapi import APIRouter
+
+router = APIRouter(prefix="/api", tags=["experts"])

@@ -1,0 +1,5 @@
+"""Files."""
+
+from fastapi import APIRouter
+
+router = APIRouter(prefix="/api", tags=["files"])

@@ -1,0 +1,5 @@
+"""Inbox."""
+
+from fastapi import APIRouter
+
+router = APIRouter(prefix="/api", tags=["inbox"])

@@ -1,0 +1,5 @@
+"""Memory."""
+
+from fastapi import APIRouter
+
+router = APIRouter(prefix="/api", tags=["memory"])

@@ -1,0 +1,5 @@
+"""Sandbox."""
+
+from fastapi import APIRouter
+
+router = APIRouter(prefix="/api", tags=["sandbox"])

@@ -1,0 +1,5 @@
+"""Schedules."""
+
+from fastapi import APIRouter
+
+router = APIRouter(prefix="/api", tags=["schedules"])

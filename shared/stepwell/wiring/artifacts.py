@@ -1,0 +1,7 @@
+"""The artifacts feature."""
+
+from stepwell.wiring.feature import Feature
+
+
+class ArtifactsFeature(Feature):
+    pass

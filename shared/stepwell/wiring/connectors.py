@@ -1,0 +1,7 @@
+"""The connectors feature."""
+
+from stepwell.wiring.feature import Feature
+
+
+class ConnectorsFeature(Feature):
+    pass

@@ -1,0 +1,7 @@
+"""The experts feature."""
+
+from stepwell.wiring.feature import Feature
+
+
+class ExpertsFeature(Feature):
+    pass

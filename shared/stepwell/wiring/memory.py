@@ -1,0 +1,7 @@
+"""The memory feature."""
+
+from stepwell.wiring.feature import Feature
+
+
+class MemoryFeature(Feature):
+    pass

@@ -1,0 +1,7 @@
+"""The schedules feature."""
+
+from stepwell.wiring.feature import Feature
+
+
+class SchedulesFeature(Feature):
+    pass

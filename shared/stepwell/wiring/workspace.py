@@ -1,0 +1,7 @@
+"""The workspace feature."""
+
+from stepwell.wiring.feature import Feature
+
+
+class WorkspaceFeature(Feature):
+    pass
