@@ -14,6 +14,11 @@ PASSWORD = "pass:wörd@/"
 
 
 @pytest.fixture
+def settings(settings, provider):
+    return settings.model_copy(update={"model_host_url": provider.url})
+
+
+@pytest.fixture
 async def guarded():
     """A cluster with no indexes, behind basic auth."""
 
@@ -59,6 +64,24 @@ async def test_a_cluster_that_doesnt_work_is_refused_and_the_old_one_kept(indexe
             await indexes.clusters.set(cluster, password)
 
     assert await indexes.clusters.current() == guarded
+
+
+async def test_an_index_that_the_cluster_lost_is_an_error_until_it_is_rebuilt(opensearch, shelf):
+    indexes, collections = shelf.knowledge.indexes, shelf.library.collections
+    await indexes.clusters.set(Cluster(url=opensearch), None)
+    collection = await shelf.collection({"a.md": "Otters swim."})
+
+    async def rebuild():
+        await collections.rebuild(shelf.owner, collection.id, backend="opensearch")
+        await shelf.drain()
+
+    await rebuild()
+    await indexes.open("opensearch", (await collections.load(collection.id)).index.id).drop()
+    with pytest.raises(Unavailable, match="Rebuild"):
+        await shelf.search(collection, "otters")
+
+    await rebuild()
+    assert len(await shelf.search(collection, "otters")) == 1
 
 
 @pytest.mark.parametrize(

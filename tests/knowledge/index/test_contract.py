@@ -75,7 +75,7 @@ async def test_nothing_in_a_query_is_syntax_and_every_script_is_found(index):
         "japanese": "東京タワーは港区にあります",
         "korean": "서울에서 회의가 열렸습니다",
         "thai": "ประเทศไทยมีอาหารอร่อย",
-        "wide": "Model ＸＰ５００ ships in May",
+        "wide": "Model ＸＰ５００™ ships in May",
         "cpp": "The parser is written in C++.",
         "c": "The kernel is written in C.",
         "sharp": "The client is written in C#.",

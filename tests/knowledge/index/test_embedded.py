@@ -124,6 +124,15 @@ async def test_the_cache_stays_in_budget_and_spares_searches_under_way(cloud, wo
     assert await nearest(worker("a", cache), "note", 1) == ["a"]
 
 
+async def test_a_worker_lets_go_of_segments_that_were_replaced(cloud, worker):
+    cache = SegmentCache(cloud.blobs)
+    for text in ("old", "new"):
+        await worker().commit([entry("a", text)])
+        assert await matching(worker(cache=cache), text) == ["a"]
+
+    assert len(list(cache.folder.iterdir())) == 1
+
+
 async def test_a_cleared_temporary_folder_is_filled_again(cloud, worker):
     cache = SegmentCache(cloud.blobs)
     index = worker(cache=cache)

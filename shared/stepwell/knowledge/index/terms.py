@@ -63,7 +63,8 @@ def rarity(holding: int, total: int) -> float:
 
 
 def _terms(text: str, skipping: str) -> list[str]:
-    plain = _SILENT.sub("", unicodedata.normalize("NFKC", text).casefold())
+    # NFKC would glue a trade mark sign to its word, as the letters TM.
+    plain = _SILENT.sub("", unicodedata.normalize("NFKC", text.replace("™", " ")).casefold())
     words = _POSSESSIVE.sub("", _UNSPACED.sub(" ", plain))
     found = _analyzer(skipping).analyze(words) + _DOTTED_NUMBER.findall(words)
     for run in _UNSPACED.findall(plain):

@@ -4,10 +4,11 @@ import asyncio
 from collections.abc import Awaitable, Coroutine, Mapping, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
+from stepwell.errors import Unavailable
 from stepwell.knowledge.index.indexes import Indexes
-from stepwell.knowledge.index.port import Vectors
+from stepwell.knowledge.index.port import EmptyReader, Vectors
 from stepwell.knowledge.library.collections import Collections
-from stepwell.knowledge.library.records import Collection
+from stepwell.knowledge.library.records import Collection, IndexRef
 from stepwell.knowledge.library.search_settings import SearchSettings
 from stepwell.knowledge.search.currency import Currency
 from stepwell.knowledge.search.finding import Finding
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
     from stepwell.models.gateway import Models
 
 T = TypeVar("T")
+
+LOST = "OpenSearch doesn't hold this collection's index. Rebuild the collection."
 
 
 class Sweep:
@@ -74,7 +77,22 @@ class Sweep:
             newer = await self._collections.load(collection.id)
             if newer and newer.index != index:
                 return await self._find(newer, settings, queries, wanted)
+            paths = [path for finding in findings for path in finding.paths]
+            if (
+                newer
+                and not any(path.error for path in paths)
+                and await self._is_lost(newer, index)
+            ):
+                for path in paths:
+                    path.error = Unavailable(LOST)
         return findings
+
+    async def _is_lost(self, collection: Collection, index: IndexRef) -> bool:
+        """A cluster can lose an index, or be swapped. That must not pass for an empty result."""
+        if index.backend != "opensearch" or not (await self._collections.counts(collection)).ready:
+            return False
+        # Opened after the count, because a document is ready only after its commit.
+        return isinstance(await self._indexes.open(index.backend, index.id).reader(), EmptyReader)
 
     def _embedded(self, embedder: Embedder, queries: Sequence[Query]) -> list[Awaitable[Vectors]]:
         if embedder not in self._vectors:

@@ -48,6 +48,7 @@ class SegmentCache:
         async with self._opening:
             if snapshot := self._kept(index_id, segments):
                 return snapshot
+            self._drop_replaced(index_id, segments)
             self._make_room(segments)
             try:
                 await self._fetch_all(index_id, segments)
@@ -75,6 +76,11 @@ class SegmentCache:
                 self._files.move_to_end(segment.name)
         snapshot = self._snapshots.get(index_id)
         return snapshot if snapshot and snapshot.segments == segments else None
+
+    def _drop_replaced(self, index_id: str, wanted: Sequence[Segment]) -> None:
+        if previous := self._snapshots.get(index_id):
+            for name in {s.name for s in previous.segments} - {s.name for s in wanted}:
+                self._evict(self._files[name])
 
     def _make_room(self, wanted: Sequence[Segment]) -> None:
         names = {segment.name for segment in wanted}
