@@ -93,6 +93,8 @@ async def test_code_links_headings_and_questions_are_left_alone(text):
         ("Staff get twenty-five days of paid leave", 1),
         ("Unused leave expires on 2025-03-31", 1),
         ("Contractors get no sick pay", 1),
+        ("Two rules govern paid and unused leave", 1),
+        ("Leftover leave lapses in March", 1),
         ("Each year, employees are given 25 paid days of leave", 1),
         ("员工每年有25天带薪假期", 1),
         ("未休的假期在2025年3月31日作废", 1),
@@ -152,6 +154,13 @@ async def test_a_table_header_supports_a_claim_but_is_not_quoted_with_distant_ro
     (citation,) = (await check("The Osprey's weight is 19 kilograms.", {1: source})).citations
     assert (citation.quote, citation.start) == ("| Osprey | 19 |", 915)
     assert not (await check("The Osprey's weight is 12 kilograms [1].", {1: source})).citations
+
+
+@pytest.mark.parametrize(("fare", "supported"), [(36, True), (22, False), (24, False)])
+async def test_a_number_must_come_from_the_row_and_column_that_the_claim_names(fare, supported):
+    table = "| To | Single | Return |\n|---|---|---|\n| Tarn | 15 | 24 |\n| Summit | 22 | 36 |"
+    answer = await check(f"A return to Summit is {fare} [1].", {1: Source(path="", text=table)})
+    assert [each.quote for each in answer.citations] == ["| Summit | 22 | 36 |"] * supported
 
 
 async def test_each_name_in_a_list_of_alike_documents_keeps_its_own_mark():

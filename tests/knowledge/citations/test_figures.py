@@ -36,6 +36,8 @@ def test_a_number_has_one_value_however_it_is_written(text, values):
         ("5 million", "5 billion", False),
         ("500万", "5 to 10 million", True),
         ("30 days", "30天", True),
+        ("5:30 pm", "17:30", True),
+        ("下午五点", "17:00", True),
         ("30 days", "30 months", False),
     ],
 )

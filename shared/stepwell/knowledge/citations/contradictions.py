@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 from stepwell.knowledge.citations.figures import Figure
 from stepwell.knowledge.citations.passages import Passage, Sentence
-from stepwell.knowledge.citations.wording import Wording
+from stepwell.knowledge.citations.wording import Surroundings, Wording
 
 RIVAL_LEAD = 3
+MOST_FIGURES = 40
+"""A claim with more is a run of data, in which each value need only occur in the source."""
 
 
 def has_changed_figure(claim: Wording, passages: Sequence[Passage], *, translated: bool) -> bool:
@@ -15,42 +17,60 @@ def has_changed_figure(claim: Wording, passages: Sequence[Passage], *, translate
     wordings = [s.wording for passage in passages for s in passage.sentences]
     wordings += [passage.setting for passage in passages]
     stated = [(figure, wording) for wording in wordings for figure in wording.figures]
+    if len(claim.figures) > MOST_FIGURES:
+        values = {figure.value for figure, _ in stated}
+        return any(not f.doubtful and f.value not in values for f in claim.figures)
+
+    rivals = [wording.around(other) for other, wording in stated if _leaves_out(claim, other)]
     for figure in claim.figures:
-        found = any(figure.agrees_with(other) for other, _ in stated)
-        # Translators turn "both" into 两 and "a decade" into 十年.
-        optional = figure.doubtful or (translated and figure.spelled and figure.value <= 10)
-        if not (found or optional) or _is_displaced(figure, claim, stated):
+        places = [wording.around(other) for other, wording in stated if figure.agrees_with(other)]
+        # Writers count what a source lists ("two limits"), and translators turn "both" into 两.
+        is_small = figure.spelled and figure.value <= 10 and not figure.is_month
+        is_count = is_small and not figure.doubtful and (translated or not figure.unit)
+        if not (places or figure.doubtful or is_count):
+            return True
+        # The source may hold the number, and yet have another where the claim has this one.
+        around = claim.around(figure)
+        lead = RIVAL_LEAD - 1 if is_count and not places else RIVAL_LEAD
+        if _best_fit(around, rivals) >= _best_fit(around, places) + lead:
             return True
     return False
 
 
-def _is_displaced(figure: Figure, claim: Wording, stated: list[tuple[Figure, Wording]]) -> bool:
-    """Whether the source has another number where the claim has this one."""
-    around = claim.around(figure)
-    own = rival = 0
-    for other, wording in stated:
-        fit = len(around & wording.around(other))
-        if figure.agrees_with(other):
-            own = max(own, fit)
-        elif _leaves_out(claim, other):
-            rival = max(rival, fit)
-    return rival >= own + RIVAL_LEAD
+def _best_fit(around: Surroundings, places: Sequence[Surroundings]) -> int:
+    return max((len(around & place) for place in places), default=0)
 
 
-def has_borrowed_figure(claim: Wording, quoted: Sequence[Sentence]) -> bool:
+def has_borrowed_figure(
+    claim: Wording, quoted: Sequence[Sentence], rest: Sequence[Sentence]
+) -> bool:
     """Whether the claim is one sentence of the source, with its number taken from another."""
+    if not 0 < len(claim.figures) <= MOST_FIGURES:
+        return False
     words = {term for term in claim.terms if not term.startswith("#")}
-    main, *others = sorted((s.wording for s in quoted), key=lambda w: -len(words & w.terms.keys()))
+    main = max((s.wording for s in (*quoted, *rest)), key=lambda w: len(words & w.terms.keys()))
     dropped = [stated for stated in main.figures if _leaves_out(claim, stated)]
     unexplained = words - main.terms.keys()
     for figure in claim.figures:
         if figure.doubtful or any(figure.agrees_with(stated) for stated in main.figures):
             continue
-        holders = [other for other in others if figure.term in other.terms]
+        holders = [each.wording for each in quoted if figure.term in each.wording.terms]
         lent = holders and not any(unexplained & holder.terms.keys() for holder in holders)
         if lent and any(stated.is_year == figure.is_year for stated in dropped):
             return True
     return False
+
+
+def has_wrong_column(claim: Wording, row: Sentence) -> bool:
+    """Whether the claim names one column of a table, and gives the number of another."""
+
+    def fit(name: Wording) -> float:
+        return len(name.terms.keys() & claim.terms.keys()) / (len(name.terms) or 1)
+
+    numeric = [(name, cell) for name, cell in row.cells if cell.figures]
+    given = [name for name, cell in numeric if not all(_leaves_out(claim, f) for f in cell.figures)]
+    named = [name for name, _ in numeric if name not in given and fit(name) == 1]
+    return bool(given and named) and all(fit(name) < 1 for name in given)
 
 
 def is_reversed(claim: Wording, quoted: Sequence[Sentence]) -> bool:

@@ -86,6 +86,7 @@ _HEDGE = re.compile(
     re.I,
 )
 _RANGE = re.compile(r" ?(?:-|–|~|to|and|or|至|到) ?\$?")
+_AFTERNOON = re.compile(r"(?::\d\d)? ?p\.?m\b", re.I)
 _DECADE = re.compile(r"['’]?s\b| ?年代")
 _OFTEN_NO_NUMBER = {"one", "first", "second", "third", "twice", "zero", "一", "两", "二", "零"}
 
@@ -104,6 +105,7 @@ class Figure:
     doubtful: bool = False
     """Whether it may be no number at all, as in "one of them" or 一些."""
     rounded: bool = False
+    is_month: bool = False
 
     @property
     def term(self) -> str:
@@ -144,7 +146,7 @@ def find_figures(text: str) -> Iterator[Figure]:
                 r"\.?,? \d", text[end : end + 4]
             )
             month = Decimal(_MONTH_NUMBERS[found["month"]])
-            yield Figure(start, end, month, spelled=True, doubtful=not dated)
+            yield Figure(start, end, month, spelled=True, doubtful=not dated, is_month=True)
         else:
             digits = (found["digits"] or "").replace(",", "")
             yield Figure(
@@ -185,6 +187,10 @@ def _other_readings(found: re.Match[str]) -> Iterator[Decimal]:
     digits = found["digits"] or ""
     if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", digits):
         yield Decimal(digits.replace(".", ""))
+    if _AFTERNOON.match(found.string, found.end()) or found.string.endswith(
+        ("下午", "晚上"), 0, found.start()
+    ):
+        yield _value(digits.replace(",", "") or found[0]) + 12
     if re.fullmatch(r"\d0", digits) and _DECADE.match(found.string, found.end()):
         yield 1900 + Decimal(digits)
     if found["scale"] in ("m", "B", "K"):  # metres, bytes, kelvins

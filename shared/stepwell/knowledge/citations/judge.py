@@ -14,8 +14,14 @@ from stepwell.knowledge.citations.wording import Wording
 # The model's own choice is evidence too, so keeping a mark takes less than giving one.
 KEEP = 0.45
 GIVE = 0.58
+PLAIN = 0.9
 OUTDONE = 0.2
 """A mark that isn't plainly right moves to a source that is better by this much."""
+LENIENCE = 0.2
+"""How much less a claim needs if it has half of `LONG` terms, or fewer."""
+LONG = 12
+CHANCE_OVERLAP = 0.1
+"""Outside English, terms include characters and function words, which any two texts share."""
 SHORT = 2.5
 """A claim that says less, such as "Yes" or "308", is read together with the question."""
 CANDIDATES = 8
@@ -42,19 +48,36 @@ class Judge:
         """The sources to cite, by number."""
         wording = self._wording(claim.text)
         marked = [n for n in claim.marks.numbers if n in self._passages]
-        supports = {p.n: self._weigh(wording, [p]) for p in self._candidates(claim)}
+        supports = {n: self._weigh(wording, [self._passages[n]]) for n in marked}
+        if marked and all(s.score >= PLAIN and not s.contradicted for s in supports.values()):
+            return supports
+        others = (passage for passage in self._candidates(claim) if passage.n not in marked)
+        supports |= {passage.n: self._weigh(wording, [passage]) for passage in others}
         sound = {n: support for n, support in supports.items() if not support.contradicted}
         given = {n: support for n, support in sound.items() if self._earns(claim, support)}
         best = max(given, key=lambda n: given[n].score, default=None)
-        bar = min(given[best].score - OUTDONE, 0.9) if best is not None else 0
+        bar = min(given[best].score - OUTDONE, PLAIN) if best is not None else 0
 
-        kept = {n: sound[n] for n in marked if n in sound and _holds(sound[n], bar)}
+        kept = {n: sound[n] for n in marked if n in sound and self._holds(wording, sound[n], bar)}
         if len(marked) > max(1, len(kept)):
             kept = self._together(wording, marked, max(bar, GIVE)) | kept
         if kept or best is None:
             return {n: kept[n] for n in marked if n in kept}
         rivals = [n for n in given if given[n].blind and given[n].score == given[best].score]
         return {best: given[best]} if len(rivals) < 2 else {}
+
+    def _holds(self, wording: Wording, support: Support, bar: float) -> bool:
+        """Whether a mark that the model wrote may stay."""
+        if support.blind or support.score < bar:
+            return support.score >= bar
+        # A short sentence can be reworded until little is left but its names. A long one can't.
+        passages = {self._passages[sentence.n] for sentence in support.sentences}
+        has_its_names = all(any(name in p.terms for p in passages) for name in wording.proper_names)
+        shortness = min(1, max(0, 2 - 2 * wording.weight / LONG)) if has_its_names else 0
+        needed = KEEP - shortness * LENIENCE
+        if wording.language != "en":
+            return support.score >= needed + CHANCE_OVERLAP
+        return support.score >= needed or (shortness == 1 and (support.closeness or 0) >= needed)
 
     def _earns(self, claim: Claim, support: Support) -> bool:
         wording = self._wording(claim.text)
@@ -65,7 +88,7 @@ class Judge:
     def _together(self, wording: Wording, marked: list[int], bar: float) -> dict[int, Support]:
         """A sentence that compares or sums up may need several sources, and no one of them do."""
         joint = self._weigh(wording, [self._passages[n] for n in marked])
-        if joint.contradicted or not _holds(joint, bar):
+        if joint.contradicted or not self._holds(wording, joint, bar):
             return {}
         parts = {n: tuple(s for s in joint.sentences if s.n == n) for n in marked}
         return {
@@ -95,7 +118,3 @@ class Judge:
             term: weight / math.sqrt(min(self._spread[term], CANDIDATES) or 1)
             for term, weight in terms.items()
         }
-
-
-def _holds(support: Support, bar: float) -> bool:
-    return support.score >= (bar if support.blind else max(bar, KEEP))

@@ -1,5 +1,6 @@
 """A source, taken apart into the sentences that a claim can rest on."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,6 +9,8 @@ from stepwell.knowledge.citations.sentences import statements
 from stepwell.knowledge.citations.wording import Wording
 from stepwell.tasks.sources import Citation, Source
 
+_TABLE_HEADER = re.compile(r"^\|.*(?=\n\| ?:?-)", re.M)
+
 
 @dataclass(frozen=True, eq=False)
 class Sentence:
@@ -15,6 +18,8 @@ class Sentence:
     """The number of its source."""
     span: Span
     wording: Wording
+    cells: tuple[tuple[Wording, Wording], ...] = ()
+    """If it is a table's row, each column's name and value."""
 
 
 class Passage:
@@ -27,14 +32,24 @@ class Passage:
 
     @cached_property
     def sentences(self) -> list[Sentence]:
-        spans = statements(self.body)
-        return [Sentence(self.n, at, Wording(self.body[at.start : at.end])) for at in spans]
+        """A table's header is not among them: it is the setting of each row."""
+        sentences = []
+        headers = _TABLE_HEADER.findall(self._header)
+        header = headers[-1] if headers else ""
+        for span in statements(self.body):
+            text = self.body[span.start : span.end]
+            if _TABLE_HEADER.match(self.body, span.start):
+                header = text
+            elif text.strip("|-: "):
+                row = zip(_cells(header), _cells(text), strict=False) if text[0] == "|" else ()
+                sentences.append(Sentence(self.n, span, Wording(text), tuple(row)))
+        return sentences
 
     @cached_property
     def setting(self) -> Wording:
         """What holds for each sentence: the document's name, the headings, a table's header."""
-        first_row = self.body.partition("\n")[0] if "\n| --" in self.body[:2000] else ""
-        return Wording(f"{self.source.path}\n{self.source.title}\n{self._header}\n{first_row}")
+        headers = _TABLE_HEADER.findall(self.body)
+        return Wording("\n".join([self.source.path, self.source.title, self._header, *headers]))
 
     @cached_property
     def terms(self) -> frozenset[str]:
@@ -65,3 +80,7 @@ class Passage:
 
 def _split(text: str, at: int) -> tuple[str, str]:
     return text[: max(at, 0)], text[max(at, 0) :]
+
+
+def _cells(row: str) -> list[Wording]:
+    return [Wording(cell) for cell in re.split(r"(?<!\\)\|", row)]

@@ -9,7 +9,7 @@ LONGEST = 600
 """In characters. Text that runs on without a full stop is cut here, to keep quotes short."""
 
 CLOSERS = "\"'”’)）」』*_"
-_END = re.compile(rf"[.!?]+[{CLOSERS}]*(?=\s+[^\sa-z]|\s*$)|[。！？]+[{CLOSERS}]*")
+_END = re.compile(rf"(?<![.!?])[.!?]+[{CLOSERS}]*(?=\s+[^\sa-z]|\s*$)|[。！？]+[{CLOSERS}]*")
 _ABBREVIATION = re.compile(
     r"(?:(?<![\w°'’])[A-Z]|\b(?:[A-Za-z]\.)+[A-Za-z]|^\W*\d{1,3}(?:\.\d+)*|\b(?:Mr|Mrs|Ms|Dr|Prof|St|Mt"
     r"|Jr|Sr|Rev|Gen|Inc|Ltd|Co|Corp|No|Fig|Art|Sec|Vol|vs?|cf|ca?|pp?|al|approx"

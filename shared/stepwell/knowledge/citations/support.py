@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from stepwell.knowledge.citations.contradictions import (
     has_borrowed_figure,
     has_changed_figure,
+    has_wrong_column,
     is_reversed,
 )
 from stepwell.knowledge.citations.meaning import Meaning
@@ -28,6 +29,8 @@ class Support:
     sentences: tuple[Sentence, ...] = ()
     contradicted: bool = False
     """Whether the claim has a figure that the passages don't, or turns their sense around."""
+    closeness: float | None = None
+    """In meaning, to the nearest sentence, if that is known."""
     blind: bool = False
     """Whether they differ in language with no embedder to bridge it. The score is then only the
     share of the claim's names and figures that were found."""
@@ -54,12 +57,19 @@ def weigh(
         score, quoted = max(closeness), list(dict.fromkeys(nearest + quoted))
     contradicted = has_changed_figure(claim, passages, translated=foreign)
     if quoted and not foreign:
-        contradicted |= has_borrowed_figure(claim, quoted)
+        contradicted |= has_borrowed_figure(claim, quoted, sentences)
+        contradicted |= has_wrong_column(claim, quoted[0])
         contradicted |= score >= NEAR_COPY and is_reversed(claim, quoted)
     if closeness and score < min(max(closeness), NEAR_COPY):
         score += MEANING_SHARE * (max(closeness) - score)
         quoted += nearest
-    return Support(score, tuple(quoted), contradicted, blind=foreign and not closeness)
+    return Support(
+        score,
+        tuple(quoted),
+        contradicted,
+        max(closeness, default=None),
+        blind=foreign and not closeness,
+    )
 
 
 def _cover(

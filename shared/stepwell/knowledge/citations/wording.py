@@ -23,8 +23,8 @@ _PARTICLES = frozenset(
     "的了是在和与及或也都就而被把对从其这那之于为着吗呢吧啊么什哪谁个我你他她它们"
 )
 _NEGATION = re.compile(
-    r"\b(?:not(?! only)|no(?![,.])|never|cannot|without|neither|nor|none)\b|n['’]t\b"
-    r"|不(?![仅但同过断少])|没有?|未(?!来)|无法?|并非",
+    r"\b(?:not(?! only)|no(?![,.])|never|cannot|without|neither|nor|none|except|excluding)\b|n['’]t\b"
+    r"|不(?![仅但同过断少])|没有?|未(?!来)|无法?|并非|除(?=.{1,20}外)",
     re.I,
 )
 _ATTRIBUTION = re.compile(
@@ -44,6 +44,8 @@ _SCRIPTS = {
     "indic": "\u0900-\u0dff",
     "thai": "\u0e00-\u0e7f",
 }
+
+Surroundings = set[tuple[str, str]]
 
 
 class Wording:
@@ -74,6 +76,12 @@ class Wording:
         return frozenset(figures | ({_stem(word.casefold()) for word in words} & self.terms.keys()))
 
     @cached_property
+    def proper_names(self) -> frozenset[str]:
+        """The words that have a capital for a better reason than that they come first."""
+        words = re.findall(r"(?:(?<=[a-z,] )|(?<=[\u3400-\u9fff]))[A-Z][A-Za-z]+", self.text)
+        return frozenset({_stem(word.casefold()) for word in words} & self.terms.keys())
+
+    @cached_property
     def negated(self) -> frozenset[str]:
         """The term that follows each negation; an empty one if none does."""
         return frozenset(
@@ -102,7 +110,7 @@ class Wording:
     def only_denies(self, term: str) -> bool:
         return term in self.negated and sum(word == term for _, word in self._words) == 1
 
-    def around(self, figure: Figure) -> set[tuple[str, str]]:
+    def around(self, figure: Figure) -> Surroundings:
         """The few words on each side of a figure, which say what it counts."""
         before = [term for at, term in self._words if at < figure.start][-NEARBY:]
         after = [term for at, term in self._words if at >= figure.end][:NEARBY]
@@ -117,7 +125,7 @@ class Wording:
     def _placed(self) -> list[tuple[int, str, float]]:
         text = self.text
         for figure in self.figures:
-            if not figure.doubtful:
+            if not (figure.doubtful or figure.is_month):
                 text = text[: figure.start] + " " * (figure.end - figure.start) + text[figure.end :]
         return list(_terms(text))
 

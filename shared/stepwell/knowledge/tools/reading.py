@@ -36,7 +36,8 @@ class ReadDocument(KnowledgeTool[Place]):
             end = f", the last on page {last}" if last else ""
             raise ToolError(f"That is past its end: it has {len(passages)} passages{end}.")
 
-        shown, room = [], page_tokens(call.turn, PAGE_TOKENS)
+        shown: list[Exhibit] = []
+        room = page_tokens(call.turn, PAGE_TOKENS)
         for passage in passages[start - 1 :]:
             room -= estimate_tokens(passage.written(0))
             if room < 0 and shown:

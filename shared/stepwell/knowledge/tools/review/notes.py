@@ -7,8 +7,8 @@ from typing import Annotated
 from pydantic import BaseModel, Field, StringConstraints
 
 from stepwell.knowledge.library.library import Library
-from stepwell.knowledge.library.records import Document, collection_id_of, contents_of
-from stepwell.services.records import Key, Record, Value, derived_id, now
+from stepwell.knowledge.library.records import Derived, Document
+from stepwell.services.records import Value, derived_id, now
 from stepwell.services.table import until_accepted
 from stepwell.services.writes import Put, Unchanged
 
@@ -51,10 +51,7 @@ class Cell(Value):
     """None if the model quoted nothing that stands in the document."""
 
 
-class Notes(Record):
-    document_id: str
-    revision: str
-    name: str
+class Notes(Derived):
     read_to: int = 0
     """How many of the revision's chunks have been read."""
     finished: bool = False
@@ -63,11 +60,6 @@ class Notes(Record):
     task_id: str = ""
     """The task that wrote them last. A failure is final for that task, and another tries again."""
     written_at: datetime = Field(default_factory=now)
-
-    @property
-    def key(self) -> Key:
-        partition = contents_of(collection_id_of(self.document_id))
-        return Key(partition, f"derived#{self.document_id}#{self.revision}#{self.name}")
 
     @property
     def expires(self) -> datetime:
