@@ -1,0 +1,1 @@
+"""Notebooks, whose cells run in a kernel in the sandbox."""

@@ -1,0 +1,1 @@
+"""The tools that work on a conversation's files and sandbox."""
