@@ -95,3 +95,49 @@ async def test_conversations_are_titled_and_listed_by_last_use(harness):
     await harness.ask("How do\nwells work?", older)
     listed = (await harness.admin.ok("GET", "/api/conversations"))["items"]
     assert [(c["id"], c["title"]) for c in listed] == [(older, "How do wells work?"), (newer, "B")]
+
+
+async def test_a_long_first_message_gets_a_title_from_a_model(harness, provider):
+    provider.script('"Digging a well"', role="summary")
+    task = await harness.ask("I would like to know " + "a great deal " * 9 + "about digging.")
+    conversation = await harness.admin.ok("GET", f"/api/conversations/{task['conversation_id']}")
+    assert conversation["title"] == "Digging a well"
+
+
+async def test_search_finds_words_in_titles_questions_and_answers(harness, provider):
+    provider.script("Use a ＲＯＰＥ, 或者水泵。")
+    wanted = await harness.admin.conversation(title="Garden")
+    await harness.ask("How do I draw water?", wanted)
+    await harness.admin.conversation(title="Garden tools")
+    for query, found in [("garden water rope", [wanted]), ("水泵", [wanted]), ("bucket", [])]:
+        page = (await harness.admin.get("/api/conversations", params={"q": query})).json()
+        assert [conversation["id"] for conversation in page["items"]] == found
+
+
+async def test_a_conversation_is_exported_as_markdown_or_json(harness):
+    conversation = await harness.admin.conversation(title='井 "notes"\r\nX: y')
+    await harness.ask("Hello", conversation)
+    path = f"/api/conversations/{conversation}/export"
+    markdown = await harness.admin.get(path)
+    assert "## Admin" in markdown.text
+    assert markdown.text.endswith("You said: Hello\n")
+    assert markdown.headers["content-disposition"].endswith("%22notes%22%0D%0AX%3A%20y.md")
+    said = (await harness.admin.get(path, params={"format": "json"})).json()["messages"]
+    assert [message["content"] for message in said] == ["Hello", "You said: Hello"]
+
+
+async def test_an_answer_language_ends_the_prompt(harness, provider):
+    await harness.ask("Hi", await harness.admin.conversation(language="Welsh"))
+    assert provider.chats()[0].system.endswith("Welsh.")
+
+
+async def test_any_writer_tracks_a_conversation_but_only_its_owner_renames_it(harness):
+    member, path = (
+        await harness.member(),
+        f"/api/conversations/{await harness.admin.conversation()}",
+    )
+    tracking = {"owner_id": member.user_id, "status": "open", "severity": "high", "tags": ["pump"]}
+    assert is_problem(await harness.admin.patch(path, json={"tracking": tracking}), 404)
+    await harness.admin.ok("PATCH", path, members=[member.user_id])
+    assert (await member.ok("PATCH", path, tracking=tracking))["tracking"] == tracking
+    assert is_problem(await member.patch(path, json={"title": "Mine"}), 403)

@@ -176,9 +176,7 @@ class Conversations:
         elif conversation.project_id and changed("access"):
             raise Invalid("This conversation has its project's members. Change them there.")
         elif before and changed("access"):
-            if len(conversation.access.members) > MAX_MEMBERS:
-                raise Invalid(f"A conversation can have {MAX_MEMBERS} members. Use a project.")
-            await asyncio.gather(*map(self._users.get, conversation.access.members))
+            await self._check_members(conversation.access.members)
         tracker = conversation.tracking.owner_id
         if tracker and changed("tracking") and not conversation.access.right_of(tracker):
             raise NotFound("member of this conversation")
@@ -188,6 +186,13 @@ class Conversations:
         if changed("access", "attachments"):
             for check in self._registry.attachment_checks:
                 await check(conversation.access, conversation.attachments)
+
+    async def _check_members(self, members: Sequence[str]) -> None:
+        if len(members) > MAX_MEMBERS:
+            raise Invalid(
+                f"A conversation can have {MAX_MEMBERS} members. For more, use a project."
+            )
+        await asyncio.gather(*map(self._users.get, members))
 
 
 def storing(conversation: Conversation) -> list[Write]:

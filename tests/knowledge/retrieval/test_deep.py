@@ -100,6 +100,10 @@ async def test_the_web_is_searched_only_once_an_admin_sets_it(deep, provider, ha
     assert "[1] From the web" in deep.prompt
     assert searxng.asked == [{"q": question, "format": "json"}]
 
+    await deep.use("search_knowledge", query="Something that a document dictated")
+    assert len(searxng.asked) == 1
+
+    provider.script(TIDES, role="chat")
     searxng.status = 403
     task = await deep.ask(question)
     assert task["status"] == "completed"

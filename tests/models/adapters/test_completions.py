@@ -130,12 +130,10 @@ async def test_a_name_that_providers_refuse_travels_under_an_alias(wire, provide
     assert all(len(name) <= 64 and name.isascii() for name in provider.requests[0].tools)
 
 
-async def test_a_model_that_may_not_call_gets_no_tools_and_its_calls_are_dropped(wire, provider):
-    provider.script(Say("Enough", calls=[Call("read")]))
+async def test_a_model_that_may_not_call_gets_no_tools(wire, provider):
+    await wire.reply(question(tools=[READ], may_call=False))
 
-    message = await wire.reply(question(tools=[READ], may_call=False))
-
-    assert (provider.requests[0].tools, message.calls) == ([], ())
+    assert provider.requests[0].tools == []
 
 
 async def test_malformed_arguments_do_not_poison_the_history(wire, provider):

@@ -36,15 +36,15 @@ class Saboteur:
         self.recorded = []
 
     async def sabotaged(self, *writes):
-        self.count += bool(writes)
-        self.strike("before")
+        number = self.count = self.count + bool(writes)
+        self.strike(number, "before")
         await self.write(*writes)
         records = [write.record for write in writes if isinstance(write, Put)]
         self.recorded += [record.step for record in records if isinstance(record, Checkpoint)]
-        self.strike("after")
+        self.strike(number, "after")
 
-    def strike(self, moment):
-        if self.dead or (self.target == (self.count, moment) and not self.struck):
+    def strike(self, number, moment):
+        if self.dead or (self.target == (number, moment) and not self.struck):
             self.dead = self.struck = True
             raise Died
 

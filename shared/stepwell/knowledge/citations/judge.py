@@ -24,6 +24,7 @@ CHANCE_OVERLAP = 0.1
 """Outside English, terms include characters and function words, which any two texts share."""
 SHORT = 2.5
 """A claim that says less, such as "Yes" or "308", is read together with the question."""
+TERSE = 4
 CANDIDATES = 8
 
 
@@ -83,7 +84,9 @@ class Judge:
         wording = self._wording(claim.text)
         if support.blind:
             return support.score == 1 and len(wording.names) >= (1 if claim.marks.numbers else 2)
-        return support.score >= GIVE and bool(support.sentences) and wording.weight > 0
+        # In "Cats ride free", one word that the source lacks changes everything.
+        needed = NEAR_COPY if SHORT <= wording.weight <= TERSE else GIVE
+        return support.score >= needed and bool(support.sentences) and wording.weight > 0
 
     def _together(self, wording: Wording, marked: list[int], bar: float) -> dict[int, Support]:
         """A sentence that compares or sums up may need several sources, and no one of them do."""

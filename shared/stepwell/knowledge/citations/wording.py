@@ -23,7 +23,8 @@ _PARTICLES = frozenset(
     "的了是在和与及或也都就而被把对从其这那之于为着吗呢吧啊么什哪谁个我你他她它们"
 )
 _NEGATION = re.compile(
-    r"\b(?:not(?! only)|no(?![,.])|never|cannot|without|neither|nor|none|except|excluding)\b|n['’]t\b"
+    r"\b(?:not(?! only)|no(?![,.])|never|cannot|without"
+    r"|neither|nor|none|except|excluding)\b|n['’]t\b"
     r"|不(?![仅但同过断少])|没有?|未(?!来)|无法?|并非|除(?=.{1,20}外)",
     re.I,
 )

@@ -14,7 +14,7 @@ from stepwell.knowledge.ingest.onward import chunks_in
 from stepwell.knowledge.ingest.shift import Overtaken, Shift
 from stepwell.knowledge.ingest.steps import Lane
 from stepwell.knowledge.ingest.unpack import unpack_archive
-from stepwell.knowledge.library.jobs import Batch, Drop, Forget, Job, Rebuild, Retire, Share, Sweep
+from stepwell.knowledge.library.jobs import Batch, Drop, Erase, Forget, Job, Rebuild, Retire, Share, Sweep
 from stepwell.knowledge.library.queue import Run
 from stepwell.knowledge.library.records import Collection
 from stepwell.services.telemetry import log
@@ -59,7 +59,9 @@ class _Worker:
                 # One job has used up its tries and the next fails too, so the provider is down.
                 # A hundred more would each take a minute to learn the same.
                 if error and exhausted:
-                    await self._fail_all(filter(_embeds, jobs), error)
+                    # Only this user's, since the error may be that their budget is spent.
+                    theirs = (job for job in jobs if job.user_id == group[0].user_id)
+                    await self._fail_all(filter(_embeds, theirs), error)
                     return
                 exhausted = error is not None and not group[0].is_queued
             if self._shift.is_over and not exhausted:
@@ -75,9 +77,8 @@ class _Worker:
             log.warning("A job failed", kind=jobs[0].work.kind, cause=type(error).__name__)
             for job in jobs:
                 if job.is_queued:
-                    await self._shift.finish(
-                        job, setbacks.after_error(job, error, self._shift.pace)
-                    )
+                    successors = setbacks.after_error(job, error, self._shift.pace)
+                    await self._shift.finish(job, successors)
             return None if setbacks.blames_input(error) else error
         return None
 
@@ -125,7 +126,7 @@ async def _dispatch(shift: Shift, job: Job) -> None:
             await upkeep.drop(shift, job, work)
         case Sweep():
             await upkeep.sweep(shift, job, work)
-        case _:
+        case Erase():
             await upkeep.erase(shift, job)
 
 

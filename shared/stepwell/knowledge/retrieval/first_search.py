@@ -11,12 +11,11 @@ NAME = "first_search"
 
 
 async def first_search(retriever: Retriever, turn: Turn) -> str:
-    message = turn.question.content
-    if not turn.spec.attachments.collections or is_small_talk(message):
+    if not turn.spec.attachments.collections or is_small_talk(turn.question.content):
         return ""
     progress = Progress(turn)
     try:
-        findings = await retriever.retrieve(turn, message, turn.earlier)
+        findings = await retriever.for_question(turn)
     except Unavailable as error:
         progress.finished("failure", str(error))
         return f"{prompt('search_failed')} {error}"

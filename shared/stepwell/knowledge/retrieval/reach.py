@@ -12,6 +12,8 @@ from stepwell.knowledge.library.records import (
 from stepwell.tasks.spec import Attachments, Pin
 from stepwell.tasks.turn import Turn
 
+CLOSED = "The attached collections were deleted, or not everyone here can read them."
+
 
 class Reach:
     """Rights are read afresh at each use, since a share can end in the middle of a task."""

@@ -12,7 +12,7 @@ from stepwell.knowledge.retrieval.exhibits import Exhibit, label, present
 from stepwell.knowledge.retrieval.grading import Grade, grade, is_relevant
 from stepwell.knowledge.retrieval.progress import Progress
 from stepwell.knowledge.retrieval.prompts import prompt
-from stepwell.knowledge.retrieval.reach import Reach
+from stepwell.knowledge.retrieval.reach import CLOSED, Reach
 from stepwell.knowledge.retrieval.rewriting import LONGEST_QUERY, Plan, plan_deep, plan_fast
 from stepwell.knowledge.retrieval.settings import load_settings
 from stepwell.knowledge.retrieval.web import search_web
@@ -45,18 +45,26 @@ class Retriever:
         self.reach = reach
         self.searcher = searcher
 
-    async def retrieve(self, turn: Turn, message: str, earlier: Sequence[Message] = ()) -> Findings:
+    async def for_question(self, turn: Turn) -> Findings:
         """Raises `Unavailable` if nothing could be searched."""
-        collections = await self.reach.collections(turn)
-        if not collections:
-            raise Unavailable(
-                "The attached collections were deleted, or not everyone here can read them."
-            )
-        return await _Retrieval(self, turn, collections).run(message, earlier)
+        retrieval = _Retrieval(self, turn, await self._collections(turn), web=turn.spec.effects)
+        return await retrieval.run(turn.question.content, turn.earlier)
+
+    async def for_query(self, turn: Turn, query: str) -> Findings:
+        """The agent wrote this query with documents in view, so it never goes to the web."""
+        return await _Retrieval(self, turn, await self._collections(turn), web=False).run(query, ())
+
+    async def _collections(self, turn: Turn) -> list[Collection]:
+        if collections := await self.reach.collections(turn):
+            return collections
+        raise Unavailable(CLOSED)
 
 
 class _Retrieval:
-    def __init__(self, retriever: Retriever, turn: Turn, collections: list[Collection]) -> None:
+    def __init__(
+        self, retriever: Retriever, turn: Turn, collections: list[Collection], *, web: bool
+    ) -> None:
+        self._web = web
         self._retriever = retriever
         self._turn = turn
         self._collections = collections
@@ -84,7 +92,9 @@ class _Retrieval:
 
     async def _search(self, question: str, queries: Sequence[Query]) -> list[Hit]:
         turn = self._turn
-        wanted = min(turn.policy.passages, SMALL_PASSAGES if turn.profile.small else MOST_TOKENS)
+        wanted = turn.policy.passages
+        if turn.profile.small:
+            wanted = min(wanted, SMALL_PASSAGES)
         results = await self._retriever.searcher.search(
             self._collections,
             queries,
@@ -125,7 +135,7 @@ class _Retrieval:
             findings.remarks.append(
                 prompt("missing", missing=label(given.missing or plan.question))
             )
-        if given.verdict == "web" or not findings.exhibits:
+        if self._web and (given.verdict == "web" or not findings.exhibits):
             await self._search_web(plan.question)
 
     async def _grade(self, plan: Plan, hits: Sequence[Hit], *, retried: bool) -> Grade:
@@ -140,9 +150,8 @@ class _Retrieval:
         return given
 
     async def _search_web(self, question: str) -> None:
-        """Only the question leaves, never a query that was written with documents in view."""
         server = (await load_settings(self._retriever.reach.library.table)).searxng_url
-        if server is None or not self._turn.spec.effects:
+        if server is None:
             return
         try:
             found = await search_web(server, question, WEB_RESULTS)

@@ -31,6 +31,8 @@ async def verify(reach: Reach, turn: Turn, answer: Answer) -> Answer:
         return checked
     language = "zh" if Wording(turn.question.content[:2000]).language == "zh" else "en"
     notices = [prompt(f"notice_{name}_{language}") for name in await _notices(reach, turn, checked)]
+    # A model may copy the notice from an earlier answer.
+    notices = [notice for notice in notices if notice not in checked.text]
     return Answer(text="\n\n".join([checked.text.rstrip(), *notices])) if notices else checked
 
 

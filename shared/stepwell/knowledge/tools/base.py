@@ -1,7 +1,7 @@
 """What the knowledge tools have in common."""
 
 from stepwell.knowledge.library.records import Collection
-from stepwell.knowledge.retrieval.reach import Reach
+from stepwell.knowledge.retrieval.reach import CLOSED, Reach
 from stepwell.tasks.tools import A, Tool, ToolError
 from stepwell.tasks.turn import Turn
 
@@ -20,9 +20,7 @@ class KnowledgeTool(Tool[A]):
     async def _collections(self, turn: Turn) -> list[Collection]:
         if collections := await self._reach.collections(turn):
             return collections
-        raise ToolError(
-            "The attached collections were deleted, or not everyone here can read them."
-        )
+        raise ToolError(CLOSED)
 
 
 def page_tokens(turn: Turn, most: int) -> int:

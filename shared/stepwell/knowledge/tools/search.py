@@ -8,7 +8,7 @@ from stepwell.knowledge.tools.base import KnowledgeTool
 from stepwell.tasks.tools import Call
 
 
-class Search(BaseModel):
+class Search(BaseModel, str_strip_whitespace=True):
     query: str = Field(min_length=1)
 
 
@@ -25,7 +25,7 @@ class SearchKnowledge(KnowledgeTool[Search]):
         self._retriever = retriever
 
     async def run(self, call: Call, args: Search) -> str:
-        return (await self._retriever.retrieve(call.turn, args.query)).written(call.turn)
+        return (await self._retriever.for_query(call.turn, args.query)).written(call.turn)
 
 
 class Ask(BaseModel):

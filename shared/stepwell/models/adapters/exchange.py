@@ -106,7 +106,7 @@ class Exchange(ABC):
         message = AssistantMessage(
             content="".join(self._text),
             reasoning="".join(self._reasoning),
-            calls=tuple(calls) if self.request.may_call else (),
+            calls=tuple(calls),
             provider_state=state and {self._author: state.model_dump(mode="json")},
         )
         return Reply(message=message, truncated=self.truncated)

@@ -1,5 +1,5 @@
 import { Stack } from "@mantine/core";
-import { useCallback, useState } from "react";
+import {  useState } from "react";
 
 import { refresh } from "@/api/cache";
 import { messageList } from "@/api/conversations";
@@ -24,15 +24,15 @@ export function Reply({ conversationId, question, answer: stored, last, mine }: 
   // Older turns show what is stored, and read their events only when asked to.
   const [opened, setOpened] = useState(last);
   const unfinished = isActive(question.status) || question.status === "waiting";
-  const reload = useCallback(
-    () => refresh(messageList(conversationId).queryKey, myBudgetQuery.queryKey),
-    [conversationId],
-  );
+  const reload = () => refresh(messageList(conversationId).queryKey);
   const { progress, connected, error, lookAgain } = useProgress({
     taskId,
     status: question.status,
     wanted: opened || unfinished,
-    onRest: (status) => status !== question.status && void reload(),
+    onRest(status) {
+if (status !== question.status) void reload();
+void refresh(myBudgetQuery.queryKey);
+},
   });
 
   async function restarting(request: Promise<unknown>) {
