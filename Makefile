@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 SITE := shared/stepwell/web/index.html
-WEB_SOURCES := $(shell find web -name node_modules -prune -o -type f -print)
+WEB_SOURCES := $(shell find web -name node_modules -prune -o -type f ! -name schema.d.ts -print)
 LAYERS := core search documents
 
 .PHONY: setup run test lint format lock bench-setup
@@ -24,6 +24,7 @@ lint: setup
 	for machine in statemachines/*.asl.json; do \
 	  web/node_modules/.bin/asl-validator --json-path $$machine || exit 1; \
 	done
+	npm --prefix web run types
 	npm --prefix web run lint
 	npm --prefix web run typecheck
 

@@ -17,6 +17,7 @@ from stepwell.api import (
     conversations,
     documents,
     drafts,
+    evaluation,
     events,
     experts,
     files,
@@ -25,6 +26,7 @@ from stepwell.api import (
     messages,
     models,
     notebooks,
+    operations,
     projects,
     retrieval,
     sandbox,
@@ -50,6 +52,7 @@ ROUTES = (
     *(collections, documents, uploads, drafts, search, retrieval),
     *(files, sandbox, notebooks, artifacts, connectors, catalogs),
     *(experts, skills, projects, schedules, inbox, memory),
+    *(evaluation, operations),
 )
 
 

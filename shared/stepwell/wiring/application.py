@@ -11,10 +11,12 @@ from stepwell.wiring.artifacts import ArtifactsFeature
 from stepwell.wiring.catalog import CatalogFeature
 from stepwell.wiring.connectors import ConnectorsFeature
 from stepwell.wiring.core import Core
+from stepwell.wiring.evaluation import EvaluationFeature
 from stepwell.wiring.experts import ExpertsFeature
 from stepwell.wiring.feature import Feature
 from stepwell.wiring.knowledge import Knowledge
 from stepwell.wiring.memory import MemoryFeature
+from stepwell.wiring.operations import OperationsFeature
 from stepwell.wiring.projects import ProjectsFeature
 from stepwell.wiring.schedules import SchedulesFeature
 from stepwell.wiring.workspace import WorkspaceFeature
@@ -32,10 +34,13 @@ class Application:
         self.experts = ExpertsFeature(self)
         self.projects = ProjectsFeature(self)
         self.schedules = SchedulesFeature(self)
+        self.evaluation = EvaluationFeature(self)
+        self.operations = OperationsFeature(self)
         # In the order in which their hooks run: a catalog's intent can spare the first search.
         self._features: tuple[Feature | Knowledge, ...] = (
             *(self.experts, self.projects, self.schedules, self.memory, self.catalog),
             *(self.knowledge, self.workspace, self.artifacts, self.connectors),
+            *(self.evaluation, self.operations),
         )
 
     @cached_property

@@ -39,7 +39,10 @@ export function textQuery(id: string, revision: string) {
     queryKey: ["text", id, revision],
     queryFn: () =>
       body<string>(
-        api.GET("/api/documents/{document_id}/text", { params: { ...at(id), query: { revision } }, parseAs: "text" }),
+        api.GET("/api/documents/{document_id}/text", {
+          params: { ...at(id), query: { revision } },
+          parseAs: "text",
+        }),
       ),
     staleTime: Infinity,
   });

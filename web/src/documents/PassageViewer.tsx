@@ -22,10 +22,10 @@ import { Failure } from "@/ui/Failure";
 
 import { RevisionText } from "./RevisionText";
 
-export type Passage = Pick<
-  Citation,
-  "document_id" | "revision" | "path" | "start" | "end"
-> & { page?: number | null; quote?: string };
+export type Passage = Pick<Citation, "document_id" | "revision" | "path" | "start" | "end"> & {
+  page?: number | null;
+  quote?: string;
+};
 
 /** A document at one passage, in the revision that the passage came from. */
 export default function PassageViewer({

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 
-import singulars from "./en.json";
-import chinese from "./zh-CN.json";
+import singulars from "./en";
+import chinese from "./zh-CN";
 
 const slotsOf = (text: string) => text.match(/{{\w+}}/g)?.toSorted() ?? [];
 

@@ -4,8 +4,8 @@
  */
 import i18next from "i18next";
 
-import singulars from "./en.json";
-import type chinese from "./zh-CN.json";
+import singulars from "./en";
+import type chinese from "./zh-CN";
 
 export type Phrase = keyof typeof chinese;
 export const LANGUAGES = { en: "English", "zh-CN": "简体中文" } as const;
@@ -29,7 +29,7 @@ export function switchLanguage(to: Language) {
 
 export async function loadLanguage() {
   const lng = language();
-  const translation = lng === "en" ? singulars : (await import("./zh-CN.json")).default;
+  const translation = lng === "en" ? singulars : (await import("./zh-CN")).default;
   document.documentElement.lang = lng;
   await i18next.init({
     lng,

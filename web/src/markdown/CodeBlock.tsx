@@ -32,5 +32,5 @@ export function CodeBlock({ node, children }: ComponentProps<"pre"> & ExtraProps
 
 function textOf(node: ElementContent): string {
   if (node.type === "element") return node.children.map(textOf).join("");
-return node.type === "text" ? node.value : "";
+  return node.type === "text" ? node.value : "";
 }

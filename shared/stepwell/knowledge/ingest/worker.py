@@ -14,7 +14,17 @@ from stepwell.knowledge.ingest.onward import chunks_in
 from stepwell.knowledge.ingest.shift import Overtaken, Shift
 from stepwell.knowledge.ingest.steps import Lane
 from stepwell.knowledge.ingest.unpack import unpack_archive
-from stepwell.knowledge.library.jobs import Batch, Drop, Erase, Forget, Job, Rebuild, Retire, Share, Sweep
+from stepwell.knowledge.library.jobs import (
+    Batch,
+    Drop,
+    Erase,
+    Forget,
+    Job,
+    Rebuild,
+    Retire,
+    Share,
+    Sweep,
+)
 from stepwell.knowledge.library.queue import Run
 from stepwell.knowledge.library.records import Collection
 from stepwell.services.telemetry import log

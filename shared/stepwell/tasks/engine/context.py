@@ -40,7 +40,8 @@ class Context:
         return squeeze(messages, room)
 
     def _with_history(self, current: Sequence[Message]) -> list[Message]:
-        first, *rest = [*(m for turn in self.history.turns for m in turn.messages), *current]
+        messages = [*(m for turn in self.history.turns for m in turn.messages), *current]
+        first, *rest = messages
         if self.history.summary:
             opening = wording("earlier", summary=self.history.summary)
             first = first.model_copy(update={"content": f"{opening}\n\n{first.content}"})

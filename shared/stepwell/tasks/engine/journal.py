@@ -194,8 +194,10 @@ def _forget_tries(task: Task) -> None:
 
 def _joined(first: Event, second: Event) -> Event | None:
     match first, second:
-        case (DeltaEvent(), DeltaEvent()) | (ReasoningEvent(), ReasoningEvent()):
-            return first.model_copy(update={"text": first.text + second.text})
-        case ToolLogEvent(), ToolLogEvent() if first.call_id == second.call_id:
-            return first.model_copy(update={"text": first.text + second.text})
+        case DeltaEvent(text=start), DeltaEvent(text=end):
+            return first.model_copy(update={"text": start + end})
+        case ReasoningEvent(text=start), ReasoningEvent(text=end):
+            return first.model_copy(update={"text": start + end})
+        case ToolLogEvent(call_id=one, text=start), ToolLogEvent(call_id=other, text=end):
+            return first.model_copy(update={"text": start + end}) if one == other else None
     return None

@@ -1,5 +1,5 @@
 import { Stack } from "@mantine/core";
-import {  useState } from "react";
+import { useState } from "react";
 
 import { refresh } from "@/api/cache";
 import { messageList } from "@/api/conversations";
@@ -30,9 +30,9 @@ export function Reply({ conversationId, question, answer: stored, last, mine }: 
     status: question.status,
     wanted: opened || unfinished,
     onRest(status) {
-if (status !== question.status) void reload();
-void refresh(myBudgetQuery.queryKey);
-},
+      if (status !== question.status) void reload();
+      void refresh(myBudgetQuery.queryKey);
+    },
   });
 
   async function restarting(request: Promise<unknown>) {

@@ -1,0 +1,5 @@
+"""Evaluation."""
+
+from fastapi import APIRouter
+
+router = APIRouter(prefix="/api", tags=["evaluation"])

@@ -1,0 +1,5 @@
+"""Operations."""
+
+from fastapi import APIRouter
+
+router = APIRouter(prefix="/api", tags=["operations"])

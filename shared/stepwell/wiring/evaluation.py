@@ -1,0 +1,7 @@
+"""The evaluation feature."""
+
+from stepwell.wiring.feature import Feature
+
+
+class EvaluationFeature(Feature):
+    pass

@@ -1,0 +1,25 @@
+import artifacts from "./artifacts.json";
+import base from "./base.json";
+import catalog from "./catalog.json";
+import connectors from "./connectors.json";
+import evaluation from "./evaluation.json";
+import experts from "./experts.json";
+import memory from "./memory.json";
+import operations from "./operations.json";
+import projects from "./projects.json";
+import schedules from "./schedules.json";
+import workspace from "./workspace.json";
+
+export default {
+  ...base,
+  ...artifacts,
+  ...catalog,
+  ...connectors,
+  ...evaluation,
+  ...experts,
+  ...memory,
+  ...operations,
+  ...projects,
+  ...schedules,
+  ...workspace,
+};
