@@ -1,4 +1,5 @@
 import { t } from "@/i18n";
+import { plugged } from "@/shell/features";
 import { Page } from "@/ui/Page";
 import { RoutedTabs } from "@/ui/RoutedTabs";
 
@@ -17,6 +18,11 @@ export default function AdminScreen({ tab }: { tab?: string }) {
     { name: "tools", label: t("Tools"), content: <Tools /> },
     { name: "agent", label: t("Agent"), content: <PolicySettings /> },
     { name: "search", label: t("Search"), content: <SearchSettings /> },
+    ...plugged("adminTabs").map(({ name, label, content: Content }) => ({
+      name,
+      label: t(label),
+      content: <Content />,
+    })),
   ];
   return (
     <Page

@@ -32,12 +32,17 @@ export function messageList(id: string) {
   );
 }
 
-export function createConversation(attachments: Attachments) {
-  return body(api.POST("/api/conversations", { body: attachments }));
+export function createConversation(form: Schemas["ConversationForm"]) {
+  return body(api.POST("/api/conversations", { body: form }));
 }
 
 export function changeConversation(id: string, change: Schemas["ConversationChange"]) {
   return body(api.PATCH("/api/conversations/{conversation_id}", { params: at(id), body: change }));
+}
+
+export function exportConversation(id: string, format: "markdown" | "json") {
+  const params = { ...at(id), query: { format } };
+  return body(api.GET("/api/conversations/{conversation_id}/export", { params, parseAs: "blob" }));
 }
 
 export function deleteConversation(id: string) {

@@ -1,5 +1,4 @@
-import { Box, Group, Text } from "@mantine/core";
-import { useDocumentTitle } from "@mantine/hooks";
+import { Box, Text } from "@mantine/core";
 import { useInfiniteQuery, useMutation } from "@tanstack/react-query";
 import { ArrowDown } from "lucide-react";
 import { useStickToBottom } from "use-stick-to-bottom";
@@ -15,19 +14,24 @@ import { IconButton } from "@/ui/IconButton";
 import { Loaded } from "@/ui/Loaded";
 import { ShowMore } from "@/ui/ShowMore";
 
-import { AttachmentControls } from "./attachments/AttachmentControls";
-import { useAttachments } from "./attachments/useAttachments";
+import { SetupControls } from "./attachments/SetupControls";
 import { BudgetWarning } from "./BudgetWarning";
 import classes from "./Chat.module.css";
 import { Composer, type Outgoing } from "./composer/Composer";
-import { ConversationMenu } from "./ConversationMenu";
 import { isActive } from "./events/progress";
-import { ModelBadge } from "./ModelBadge";
+import { Header } from "./Header";
 import { Transcript } from "./Transcript";
+import { useSetup } from "./useSetup";
 
 const SHARED_POLL_MS = 4_000;
 
-export function Chat({ conversation }: { conversation: Conversation }) {
+export function Chat({
+  conversation,
+  onUnfold,
+}: {
+  conversation: Conversation;
+  onUnfold?: () => void;
+}) {
   const { id, members, owner_id } = conversation;
   const me = useMe();
   const list = messageList(id);
@@ -36,7 +40,7 @@ export function Chat({ conversation }: { conversation: Conversation }) {
     staleTime: 0,
     refetchInterval: members.length ? SHARED_POLL_MS : false,
   });
-  const attachments = useAttachments(conversation);
+  const setup = useSetup(conversation);
   const idempotency = useIdempotencyKey();
   const { scrollRef, contentRef, isAtBottom, scrollToBottom } = useStickToBottom({
     initial: "instant",
@@ -50,7 +54,7 @@ export function Chat({ conversation }: { conversation: Conversation }) {
   );
 
   async function send(message: Outgoing) {
-    await attachments.saved();
+    await setup.saved();
     await sendMessage(id, message, idempotency.keyFor(message));
     idempotency.settle();
     void refresh(conversationList.queryKey, list.queryKey);
@@ -59,7 +63,7 @@ export function Chat({ conversation }: { conversation: Conversation }) {
 
   return (
     <div className={classes.chat}>
-      <Header conversation={conversation} owned={owned} />
+      <Header conversation={conversation} onUnfold={onUnfold} />
       <Box ref={scrollRef} flex={1} pos="relative" style={{ overflow: "auto" }}>
         <Box ref={contentRef} className={classes.column} py="md">
           <ShowMore query={messages} label={t("Show earlier messages")} />
@@ -83,33 +87,20 @@ export function Chat({ conversation }: { conversation: Conversation }) {
           />
         )}
         <BudgetWarning />
-        <Composer
-          draft={id}
-          onSend={send}
-          onStop={running && (() => stopping.mutate(running.task_id))}
-        >
-          <AttachmentControls
-            value={attachments.value}
-            onChange={owned ? attachments.change : undefined}
-          />
-        </Composer>
+        {conversation.can_write ? (
+          <Composer
+            draft={id}
+            onSend={send}
+            onStop={running && (() => stopping.mutate(running.task_id))}
+          >
+            <SetupControls value={setup.value} onChange={owned ? setup.change : undefined} />
+          </Composer>
+        ) : (
+          <Text size="sm" c="dimmed" ta="center">
+            {t("You can read this conversation, but not write in it.")}
+          </Text>
+        )}
       </Box>
-    </div>
-  );
-}
-
-function Header({ conversation, owned }: { conversation: Conversation; owned: boolean }) {
-  const title = conversation.title || t("Untitled");
-  useDocumentTitle(`${title} · Stepwell`);
-  return (
-    <div className={classes.header}>
-      <ModelBadge />
-      <Group gap="xs" wrap="nowrap" flex={1} miw={80} justify="flex-end">
-        <Text component="h1" size="sm" c="dimmed" truncate>
-          {title}
-        </Text>
-        {owned && <ConversationMenu conversation={conversation} />}
-      </Group>
     </div>
   );
 }

@@ -1,27 +1,23 @@
 import { Box, Button } from "@mantine/core";
-import { useMediaQuery } from "@mantine/hooks";
 import { useQuery } from "@tanstack/react-query";
 import { MessageCircleOff } from "lucide-react";
-import { lazy, Suspense, useState } from "react";
 import { Link } from "wouter";
 
 import { conversationQuery } from "@/api/conversations";
 import { hasStatus } from "@/api/problem";
-import type { Citation } from "@/api/types";
 import { t } from "@/i18n";
+import { OpenPane } from "@/shell/panes";
 import { Empty } from "@/ui/Empty";
 import { Failure } from "@/ui/Failure";
 
 import { Chat } from "./Chat";
-import classes from "./Chat.module.css";
+import { Beside } from "./pane/Beside";
+import { SOURCE, usePanes } from "./pane/usePanes";
 import { OpenSource } from "./turn/SourceLink";
-
-const PassageDrawer = lazy(() => import("@/documents/PassageDrawer"));
-const PassageViewer = lazy(() => import("@/documents/PassageViewer"));
 
 export function ConversationScreen({ id }: { id: string }) {
   const conversation = useQuery(conversationQuery(id));
-  const [source, setSource] = useState<Citation>();
+  const panes = usePanes();
   if (hasStatus(conversation.error, 404)) {
     return (
       <Empty
@@ -42,30 +38,14 @@ export function ConversationScreen({ id }: { id: string }) {
       </Box>
     );
   }
+  const unfold = () => panes.show(panes.current ?? SOURCE);
   return (
-    <div className={classes.screen}>
-      <OpenSource value={setSource}>
-        <Chat conversation={conversation.data} />
+    <OpenPane value={panes.show}>
+      <OpenSource value={panes.showSource}>
+        <Beside conversation={conversation.data} panes={panes}>
+          <Chat conversation={conversation.data} onUnfold={panes.open ? undefined : unfold} />
+        </Beside>
       </OpenSource>
-      {source && <SourcePane source={source} onClose={() => setSource(undefined)} />}
-    </div>
-  );
-}
-
-/** Beside the chat where there is room, and over it where there isn't. */
-function SourcePane({ source, onClose }: { source: Citation; onClose: () => void }) {
-  const roomy = useMediaQuery("(min-width: 68em)", true, { getInitialValueInEffect: false });
-  if (!roomy)
-    return (
-      <Suspense>
-        <PassageDrawer passage={source} onClose={onClose} />
-      </Suspense>
-    );
-  return (
-    <aside className={classes.pane} aria-label={t("Source")}>
-      <Suspense>
-        <PassageViewer passage={source} onClose={onClose} />
-      </Suspense>
-    </aside>
+    </OpenPane>
   );
 }

@@ -1,6 +1,6 @@
 import { Stack, Text, Title } from "@mantine/core";
 import { useDocumentTitle } from "@mantine/hooks";
-import { useQuery } from "@tanstack/react-query";
+import { useMutation, useQuery } from "@tanstack/react-query";
 import { useRef, useState } from "react";
 import { useLocation, useSearchParams } from "wouter";
 
@@ -11,12 +11,13 @@ import {
   CONVERSATIONS,
   createConversation,
   sendMessage,
-  type Attachments,
 } from "@/api/conversations";
 import { useIdempotencyKey } from "@/api/idempotency";
 import { t } from "@/i18n";
+import { plugged, type Setup } from "@/shell/features";
+import { Plugged } from "@/shell/Plugged";
 
-import { AttachmentControls } from "./attachments/AttachmentControls";
+import { SetupControls } from "./attachments/SetupControls";
 import { BudgetWarning } from "./BudgetWarning";
 import classes from "./Chat.module.css";
 import { Composer, type Outgoing } from "./composer/Composer";
@@ -25,13 +26,18 @@ import { Suggestions } from "./Suggestions";
 
 export function NewChatScreen() {
   const [search] = useSearchParams();
-  const [attachments, setAttachments] = useState<Attachments>({
+  const [setup, setSetup] = useState<Setup>({
     collections: search.getAll("collection"),
     pins: [],
     retrieval_mode: null,
+    catalogs: search.getAll("catalog"),
+    expert: search.get("expert") ?? undefined,
+    project_id: search.get("project"),
+    language: null,
   });
   const collections = useQuery(collectionsQuery);
-  const start = useStart(attachments);
+  const start = useStart(setup);
+  const asking = useMutation({ mutationFn: (content: string) => start({ content, images: [] }) });
   useDocumentTitle("Stepwell");
 
   return (
@@ -51,15 +57,20 @@ export function NewChatScreen() {
         <div>
           <BudgetWarning />
           <Composer draft="new" onSend={start}>
-            <AttachmentControls value={attachments} onChange={setAttachments} />
+            <SetupControls value={setup} onChange={setSetup} />
           </Composer>
         </div>
+        <Plugged
+          parts={plugged("openings")}
+          given={{ value: setup, onChange: setSetup, onAsk: asking.mutate }}
+        />
         {collections.data && (
           <Suggestions
             collections={collections.data}
-            attached={attachments.collections}
-            onAttach={(id) => setAttachments({ ...attachments, collections: [id] })}
-            onAsk={(content) => start({ content, images: [] })}
+            attached={setup.collections}
+            onAttach={(id) => setSetup({ ...setup, collections: [id] })}
+            onAsk={asking.mutate}
+            asking={asking.isPending}
           />
         )}
       </Stack>
@@ -68,14 +79,14 @@ export function NewChatScreen() {
 }
 
 /** Makes the conversation with its first message. A second try uses the one that the first made. */
-function useStart(attachments: Attachments) {
+function useStart(setup: Setup) {
   const [, navigate] = useLocation();
   const made = useRef<string>(undefined);
   const idempotency = useIdempotencyKey();
   return async (message: Outgoing) => {
     const { id } = await (made.current
-      ? changeConversation(made.current, attachments)
-      : createConversation(attachments));
+      ? changeConversation(made.current, setup)
+      : createConversation(setup));
     made.current = id;
     await sendMessage(id, message, idempotency.keyFor(message));
     void refresh(CONVERSATIONS);

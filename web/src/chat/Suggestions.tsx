@@ -14,13 +14,14 @@ interface Props {
   collections: Collection[];
   attached: string[];
   onAttach: (id: string) => void;
-  onAsk: (question: string) => Promise<void>;
+  onAsk: (question: string) => void;
+  asking: boolean;
 }
 
 /** The next step in an empty chat: get some documents, attach them, or ask about them. */
-export function Suggestions({ collections, attached, onAttach, onAsk }: Props) {
+export function Suggestions({ collections, attached, onAttach, onAsk, asking }: Props) {
   const chosen = collections.filter(({ id }) => attached.includes(id));
-  if (chosen.length) return <Questions collections={chosen} onAsk={onAsk} />;
+  if (chosen.length) return <Questions collections={chosen} onAsk={onAsk} asking={asking} />;
   if (!collections.length) return <FirstSteps onAttach={onAttach} />;
   return (
     <SimpleGrid cols={{ base: 1, xs: 2 }} spacing="xs">
@@ -67,8 +68,7 @@ function FirstSteps({ onAttach }: Pick<Props, "onAttach">) {
   );
 }
 
-function Questions({ collections, onAsk }: Pick<Props, "collections" | "onAsk">) {
-  const asking = useMutation({ mutationFn: onAsk });
+function Questions({ collections, onAsk, asking }: Omit<Props, "attached" | "onAttach">) {
   const indexing = collections.reduce((sum, { counts }) => sum + counts.indexing, 0);
   return (
     <Stack gap="xs">
@@ -92,8 +92,8 @@ function Questions({ collections, onAsk }: Pick<Props, "collections" | "onAsk">)
             <UnstyledButton
               key={question}
               className={classes.choice}
-              disabled={indexing > 0 || asking.isPending}
-              onClick={() => asking.mutate(question)}
+              disabled={indexing > 0 || asking}
+              onClick={() => onAsk(question)}
             >
               {question}
             </UnstyledButton>

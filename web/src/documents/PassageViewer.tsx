@@ -31,9 +31,12 @@ export type Passage = Pick<Citation, "document_id" | "revision" | "path" | "star
 export default function PassageViewer({
   passage,
   onClose,
+  inPane,
 }: {
   passage: Passage;
   onClose: () => void;
+  /** The side panel has a button of its own to close it. */
+  inPane?: boolean;
 }) {
   const { document_id: id, revision, path, page, start, end, quote } = passage;
   const document = useQuery({ ...documentQuery(id ?? ""), enabled: id !== null });
@@ -51,7 +54,7 @@ export default function PassageViewer({
       onKeyDown={({ key }) => key === "Escape" && onClose()}
     >
       <Group
-        h={52}
+        h={inPane ? 42 : 52}
         px="md"
         gap={4}
         wrap="nowrap"
@@ -75,7 +78,7 @@ export default function PassageViewer({
             </ActionIcon>
           </Tooltip>
         )}
-        <CloseButton aria-label={t("Close")} onClick={onClose} />
+        {!inPane && <CloseButton aria-label={t("Close")} onClick={onClose} />}
       </Group>
       {superseded && !gone && (
         <Alert color="yellow" radius={0} p="xs" px="md" flex="none" icon={<History />}>

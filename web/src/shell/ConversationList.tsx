@@ -7,7 +7,6 @@ import { conversationList } from "@/api/conversations";
 import type { Conversation } from "@/api/types";
 import { ConversationMenu } from "@/chat/ConversationMenu";
 import { t } from "@/i18n";
-import { useMe } from "@/session/me";
 import { Loaded } from "@/ui/Loaded";
 import { ShowMore } from "@/ui/ShowMore";
 
@@ -16,7 +15,7 @@ import classes from "./Sidebar.module.css";
 export function ConversationList() {
   const list = useInfiniteQuery(conversationList);
   return (
-    <Box flex={1} px="xs" mt="md" pb="xs" style={{ overflowY: "auto" }}>
+    <Box mt="md">
       <Text size="xs" fw={500} c="dimmed" px={10} pb={6}>
         {t("Conversations")}
       </Text>
@@ -39,14 +38,13 @@ export function ConversationList() {
 function Row({ conversation }: { conversation: Conversation }) {
   const href = `/c/${conversation.id}`;
   const [open] = useRoute(href);
-  const owned = conversation.owner_id === useMe().id;
   return (
     <div className={classes.row}>
       <Link href={href} aria-current={open ? "page" : undefined}>
         {conversation.members.length > 0 && <Users role="img" aria-label={t("Shared")} />}
         <span>{conversation.title || t("Untitled")}</span>
       </Link>
-      {owned && <ConversationMenu conversation={conversation} />}
+      <ConversationMenu conversation={conversation} />
     </div>
   );
 }

@@ -1,13 +1,15 @@
 import { Button } from "@mantine/core";
 import { Compass } from "lucide-react";
 import { lazy } from "react";
-import { Link, Route, Switch } from "wouter";
+import { Link, Route, Switch, useSearch } from "wouter";
 
 import { ConversationScreen } from "@/chat/ConversationScreen";
 import { NewChatScreen } from "@/chat/NewChatScreen";
 import { t } from "@/i18n";
 import { useMe } from "@/session/me";
 import { Empty } from "@/ui/Empty";
+
+import { plugged } from "./features";
 
 const AdminScreen = lazy(() => import("@/admin/AdminScreen"));
 const CollectionScreen = lazy(() => import("@/collections/CollectionScreen"));
@@ -18,9 +20,12 @@ const TasksScreen = lazy(() => import("@/tasks/TasksScreen"));
 
 export function Routes() {
   const isAdmin = useMe().role === "admin";
+  const search = useSearch();
   return (
     <Switch>
-      <Route path="/" component={NewChatScreen} />
+      <Route path="/">
+        <NewChatScreen key={search} />
+      </Route>
       <Route path="/c/:id">{({ id }) => <ConversationScreen id={id} />}</Route>
       <Route path="/collections" component={CollectionsScreen} />
       <Route path="/collections/:id/:tab?">{(params) => <CollectionScreen {...params} />}</Route>
@@ -28,6 +33,13 @@ export function Routes() {
       <Route path="/tasks" component={TasksScreen} />
       <Route path="/tasks/:id">{({ id }) => <TaskScreen id={id} />}</Route>
       {isAdmin && <Route path="/admin/:tab?">{({ tab }) => <AdminScreen tab={tab} />}</Route>}
+      {plugged("screens")
+        .filter(({ adminOnly }) => isAdmin || !adminOnly)
+        .map(({ path, screen: Screen }) => (
+          <Route key={path} path={path}>
+            <Screen />
+          </Route>
+        ))}
       <Route>
         <Empty
           icon={Compass}

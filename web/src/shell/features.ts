@@ -32,10 +32,23 @@ export interface PaneProps {
   subject?: string;
 }
 
+export interface Place {
+  href: string;
+  /** Other paths whose screens belong to this place. */
+  covers?: string[];
+  icon: LucideIcon;
+  label: Phrase;
+  /** The first few are always shown, and the rest fold under "More". */
+  order: number;
+  adminOnly?: boolean;
+  /** After the label, such as a count of what is unread. */
+  badge?: ComponentType;
+}
+
 export interface Feature {
   /** A screen reads its path's parameters with `useParams`. */
   screens?: { path: string; screen: ComponentType; adminOnly?: boolean }[];
-  places?: { href: string; icon: LucideIcon; label: Phrase; order: number; adminOnly?: boolean }[];
+  places?: Place[];
   adminTabs?: { name: string; label: Phrase; content: ComponentType }[];
   /** Tabs beside the chat. */
   panes?: { name: string; icon: LucideIcon; label: Phrase; content: ComponentType<PaneProps> }[];

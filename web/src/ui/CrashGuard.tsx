@@ -7,7 +7,7 @@ import { t } from "@/i18n";
 import { Empty } from "./Empty";
 
 /** Keeps a screen that can't be drawn, or whose script an upgrade replaced, from blanking the app. */
-export class CrashGuard extends Component<{ children: ReactNode }> {
+export class CrashGuard extends Component<{ children: ReactNode; quiet?: boolean }> {
   state = { crashed: false };
 
   static getDerivedStateFromError() {
@@ -16,6 +16,7 @@ export class CrashGuard extends Component<{ children: ReactNode }> {
 
   render() {
     if (!this.state.crashed) return this.props.children;
+    if (this.props.quiet) return null;
     return (
       <Empty
         icon={CircleAlert}

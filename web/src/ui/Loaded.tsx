@@ -1,4 +1,4 @@
-import { Skeleton, Stack } from "@mantine/core";
+import { Skeleton, Stack, type StackProps } from "@mantine/core";
 import type { ReactNode } from "react";
 
 import { t } from "@/i18n";
@@ -17,9 +17,9 @@ export function Loaded<T>({ query, children }: Props<T>) {
   return <Loading />;
 }
 
-export function Loading() {
+export function Loading(props: StackProps) {
   return (
-    <Stack gap="sm" py="sm" role="status" aria-label={t("Loading")}>
+    <Stack gap="sm" py="sm" role="status" aria-label={t("Loading")} {...props}>
       {["70%", "100%", "85%"].map((width) => (
         <Skeleton key={width} h={18} w={width} />
       ))}

@@ -6,6 +6,8 @@ import { messageList } from "@/api/conversations";
 import { myBudgetQuery } from "@/api/instance";
 import { answerApproval, resumeTask } from "@/api/tasks";
 import type { Citation } from "@/api/types";
+import { plugged } from "@/shell/features";
+import { Plugged } from "@/shell/Plugged";
 import { Failure } from "@/ui/Failure";
 
 import { isActive, workAndAnswer } from "../events/progress";
@@ -83,7 +85,12 @@ export function Reply({ conversationId, question, answer: stored, last, mine }: 
           last={last}
           onChange={reload}
           onShowSteps={opened ? undefined : () => setOpened(true)}
-        />
+        >
+          <Plugged
+            parts={plugged("replyActions")}
+            given={{ conversationId, question, answer: stored }}
+          />
+        </ReplyActions>
       )}
     </Stack>
   );

@@ -1,6 +1,7 @@
 import { Group } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { ListTree, RefreshCw } from "lucide-react";
+import type { ReactNode } from "react";
 
 import { regenerateTask } from "@/api/tasks";
 import type { Spent, UsageEvent } from "@/api/types";
@@ -20,6 +21,8 @@ interface Props {
   last: boolean;
   onChange: () => Promise<void>;
   onShowSteps?: () => void;
+  /** Further buttons. */
+  children: ReactNode;
 }
 
 export function ReplyActions({
@@ -31,6 +34,7 @@ export function ReplyActions({
   last,
   onChange,
   onShowSteps,
+  children,
 }: Props) {
   const regenerating = useMutation({
     mutationFn: () => regenerateTask(taskId),
@@ -56,6 +60,7 @@ export function ReplyActions({
         />
       )}
       {onShowSteps && <IconButton icon={ListTree} label={t("Show steps")} onClick={onShowSteps} />}
+      {children}
       {usage && usage.input_tokens > 0 && <Usage taskId={taskId} total={usage} calls={calls} />}
     </Group>
   );

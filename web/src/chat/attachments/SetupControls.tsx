@@ -1,17 +1,13 @@
-import type { Attachments } from "@/api/conversations";
+import { plugged, type Setup, type SetupProps } from "@/shell/features";
+import { Plugged } from "@/shell/Plugged";
 
 import { CollectionPicker } from "./CollectionPicker";
+import { LanguagePicker } from "./LanguagePicker";
 import { ModePicker } from "./ModePicker";
 import { PinPicker } from "./PinPicker";
 
-interface Props {
-  value: Attachments;
-  /** Absent for those who may look but not choose. */
-  onChange?: (value: Attachments) => void;
-}
-
-export function AttachmentControls({ value, onChange }: Props) {
-  const change = (part: Partial<Attachments>) => onChange?.({ ...value, ...part });
+export function SetupControls({ value, onChange }: SetupProps) {
+  const change = (part: Partial<Setup>) => onChange?.({ ...value, ...part });
   const searches = value.collections.length > 0;
   return (
     <>
@@ -35,6 +31,12 @@ export function AttachmentControls({ value, onChange }: Props) {
           onChange={(pins) => change({ pins })}
         />
       )}
+      <Plugged parts={plugged("setupControls")} given={{ value, onChange }} />
+      <LanguagePicker
+        value={value.language ?? null}
+        disabled={!onChange}
+        onChange={(language) => change({ language })}
+      />
     </>
   );
 }
