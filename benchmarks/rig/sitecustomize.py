@@ -2,7 +2,9 @@ import asyncio
 import json
 import math
 import os
+import sys
 import time
+from contextlib import redirect_stdout
 from pathlib import Path
 
 
@@ -66,5 +68,8 @@ def weigh_writes():
 
 
 if os.environ.get("AWS_LAMBDA_FUNCTION_NAME", "").endswith("-task"):
-    add_tools()
-    weigh_writes()
+    # The worker is about to send stdout to its log. A logger made before that would go unheard,
+    # and the emulator waits 50 ms for a handler that seems silent.
+    with redirect_stdout(sys.stderr):
+        add_tools()
+        weigh_writes()
