@@ -77,6 +77,9 @@ class Usage(Value):
     estimated: bool = False
     cost: float | None = None
     """In the instance's currency; absent if the model has no price."""
+    api: str = ""
+    """The protocol that the endpoint spoke."""
+    ms: int = 0
 
 
 class TextDelta(Value):

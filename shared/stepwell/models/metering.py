@@ -1,6 +1,7 @@
 """Each call to a provider is allowed by the budget before it, and accounted for after it."""
 
 import asyncio
+import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
@@ -58,10 +59,11 @@ class Till:
         """`size` gives the most that the call can take, and is asked only under a budget."""
         bill = Bill()
         reservation = await self._reserve(endpoint, size, bill)
+        began = time.monotonic()
         try:
             yield bill
         finally:
-            usage = self._usage(role, endpoint, bill)
+            usage = self._usage(role, endpoint, bill, time.monotonic() - began)
             try:
                 if usage and self.on_usage:
                     self.on_usage(usage)
@@ -90,7 +92,7 @@ class Till:
             bill.affordable = min(tokens.output, int((reservation.amount - prompt) / each + 1e-3))
         return reservation
 
-    def _usage(self, role: Role, endpoint: Endpoint, bill: Bill) -> Usage | None:
+    def _usage(self, role: Role, endpoint: Endpoint, bill: Bill, seconds: float) -> Usage | None:
         if bill.tokens is None:
             return None
         price = self.routing.price(endpoint)
@@ -102,6 +104,8 @@ class Till:
             cached_tokens=bill.tokens.cached,
             estimated=bill.estimated,
             cost=price.of(bill.tokens) if price else None,
+            api=endpoint.api,
+            ms=round(seconds * 1000),
         )
 
     async def _settle(
@@ -113,6 +117,6 @@ class Till:
             # A search shouldn't wait for a write that says it was free.
             elif usage and (usage.cost or endpoint.kind == "chat" or endpoint.source != "local"):
                 await self.meter.record(usage)
-        except StepwellError as error:
+        except StepwellError:
             # The answer is paid for already; to lose it too would help nobody.
-            log.error("A model call's cost was not recorded", cause=str(error))
+            log.exception("A model call's cost was not recorded")

@@ -16,7 +16,7 @@ from stepwell.models.errors import (
     Transient,
     Unreachable,
 )
-from stepwell.services.telemetry import log
+from stepwell.services.telemetry import log, measure
 
 FIRST_WAIT_SECONDS = 0.5
 WAIT_BEFORE_FALLBACK_SECONDS = 10
@@ -64,6 +64,8 @@ class Attempts:
     async def recover(self, error: ModelError) -> None:
         """Returns when it is time for the next try, or raises if there is none."""
         log.warning("A model call failed", endpoint=self.endpoint.name, sort=type(error).__name__)
+        if not isinstance(error, ContextTooLong):  # The caller mends that one.
+            measure({"ProviderFailures": 1})
         self._failed.setdefault(type(error), []).append(self._began)
         if (wait := self._wait_after(error)) is not None:
             await asyncio.sleep(wait)

@@ -3,8 +3,12 @@
 import asyncio
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+from contextvars import ContextVar
+from datetime import datetime
 
-from stepwell.services.records import Key, Record
+from pydantic import Field
+
+from stepwell.services.records import Key, Record, Value, now
 from stepwell.services.table import Table
 from stepwell.services.writes import Put
 from stepwell.tasks.events import DeltaEvent, DoneEvent, Event, ReasoningEvent
@@ -15,11 +19,24 @@ TEXT_POLL_SECONDS = 0.08
 IDLE_POLL_SECONDS = 0.25
 RECHECK_SECONDS = 2
 
+current_call: ContextVar[str | None] = ContextVar("current_call", default=None)
+"""The id of the tool call that is running. Calls run side by side, so time can't tell."""
+
+
+class Happening(Value):
+    """An event, with when and where it arose. It may be written a moment later."""
+
+    event: Event
+    at: datetime = Field(default_factory=now)
+    within: str | None = Field(default_factory=lambda: current_call.get())
+
 
 class Entry(Record):
     task_id: str
     id: int
     event: Event
+    at: datetime = Field(default_factory=now)
+    within: str | None = None
 
     @staticmethod
     def sort_key(event_id: int) -> str:
@@ -30,9 +47,10 @@ class Entry(Record):
         return Key(partition(self.task_id), self.sort_key(self.id))
 
 
-def appending(task_id: str, head: int, events: Iterable[Event]) -> list[Put]:
+def appending(task_id: str, head: int, events: Iterable[Event | Happening]) -> list[Put]:
     """The writes that add events after `head`. They are refused if anyone else has added one."""
-    return [Put(Entry(task_id=task_id, id=n, event=e)) for n, e in enumerate(events, head + 1)]
+    timed = (each if isinstance(each, Happening) else Happening(event=each) for each in events)
+    return [Put(Entry(task_id=task_id, id=n, **dict(h))) for n, h in enumerate(timed, head + 1)]
 
 
 async def head_of(table: Table, task_id: str) -> int:

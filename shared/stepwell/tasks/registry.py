@@ -9,10 +9,12 @@ from pydantic import JsonValue
 
 from stepwell.accounts.access import Access
 from stepwell.accounts.users import User
+from stepwell.services.writes import Write
 from stepwell.tasks.conversation import Conversation
 from stepwell.tasks.observers import Observer
 from stepwell.tasks.sources import Answer
 from stepwell.tasks.spec import Attachments, Spec
+from stepwell.tasks.task import Task
 from stepwell.tasks.tools import AnyTool
 from stepwell.tasks.turn import Turn
 
@@ -53,6 +55,9 @@ Reviewer = Callable[[Turn, Answer], Awaitable[Answer]]
 AttachmentCheck = Callable[[Access, Attachments], Awaitable[None]]
 """Raises unless all who can read a conversation with this access may use the attachments."""
 
+Ending = Callable[[Task], Sequence[Write]]
+"""Gives writes for the transaction that ends a run. They must have no condition that can fail."""
+
 DueHandler = Callable[[str, datetime], Awaitable[None]]
 """Takes up the work with this id, if its record is still due by this time."""
 
@@ -71,6 +76,7 @@ class Registry:
     attachment_checks: list[AttachmentCheck] = field(default_factory=list)
     openers: list[Opener] = field(default_factory=list)
     spec_steps: list[SpecStep] = field(default_factory=list)
+    endings: list[Ending] = field(default_factory=list)
     erasers: list[Eraser] = field(default_factory=list)
     project_access: ProjectAccess | None = None
 

@@ -5,7 +5,7 @@ from datetime import datetime
 from stepwell.errors import Unavailable
 from stepwell.services.records import now
 from stepwell.services.table import Table, until_accepted
-from stepwell.services.telemetry import log
+from stepwell.services.telemetry import log, measure
 from stepwell.services.workflows import Workflow
 from stepwell.services.writes import Put, Write
 from stepwell.tasks.conversation import Conversation
@@ -61,6 +61,7 @@ class Runs:
             was_first = conversation.line[:1] == [task.id]
             conversation.line = [other for other in conversation.line if other != task.id]
             writes.append(Put(conversation))
+            writes += [write for ending in self._registry.endings for write in ending(task)]
         writes += appending(task.id, head, [StatusEvent(status=status), task.ending()])
         await self._table.write(*writes)
 
@@ -90,6 +91,8 @@ class Runs:
             else:
                 task.restarts += 1
                 await self.restart(task)
+                log.warning("A stuck task was restarted", task_id=task.id, restarts=task.restarts)
+                measure({"StuckTasks": 1})
 
         await until_accepted(attempt)
 

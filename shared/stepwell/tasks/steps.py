@@ -18,6 +18,7 @@ class Prepared(Value):
     text: str
     data: JsonValue = None
     skips: tuple[str, ...] = ()
+    ms: int = 0
 
 
 class Replied(Value):

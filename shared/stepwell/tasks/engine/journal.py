@@ -19,7 +19,7 @@ from stepwell.tasks.events import (
     ToolLogEvent,
     UsageEvent,
 )
-from stepwell.tasks.log import appending
+from stepwell.tasks.log import Happening, appending
 from stepwell.tasks.sources import Evidence
 from stepwell.tasks.steps import Checkpoint, Step
 from stepwell.tasks.task import LEASE, Task
@@ -51,7 +51,7 @@ class Journal:
         self._head = head
         self._writer = secrets.token_hex(6)
         self._saved_sources = set(self.evidence.sources)
-        self._unsent: list[Event] = []
+        self._unsent: list[Happening] = []
         self._has_unsent = asyncio.Event()
         self._writing = asyncio.Lock()
         self._progressed = False
@@ -65,10 +65,10 @@ class Journal:
         self._head += len(entries)
 
     def emit(self, event: Event) -> None:
-        if self._unsent and (joined := _joined(self._unsent[-1], event)):
-            self._unsent[-1] = joined
+        if self._unsent and (joined := _joined(self._unsent[-1].event, event)):
+            self._unsent[-1] = self._unsent[-1].model_copy(update={"event": joined})
         else:
-            self._unsent.append(event)
+            self._unsent.append(Happening(event=event))
         self._has_unsent.set()
 
     async def record(self, step: Step, *events: Event) -> None:
@@ -139,7 +139,7 @@ class Journal:
         also: Write | None = None,
     ) -> None:
         async with self._writing:
-            batch, self._unsent = [*self._unsent, *events], []
+            batch, self._unsent = [*self._unsent, *(Happening(event=e) for e in events)], []
             self._has_unsent.clear()
             while len(batch) > MAX_EVENTS:
                 await self._write(batch[:MAX_EVENTS], None, [])
@@ -155,8 +155,8 @@ class Journal:
                 self.transcript.add(checkpoint.step)
                 self._saved_sources |= checkpoint.sources.keys()
 
-    async def _write(self, events: list[Event], edit: Edit | None, others: list[Write]) -> None:
-        spent = [event for event in events if isinstance(event, UsageEvent)]
+    async def _write(self, events: list[Happening], edit: Edit | None, others: list[Write]) -> None:
+        spent = [each.event for each in events if isinstance(each.event, UsageEvent)]
 
         async def attempt() -> None:
             task = self.task.model_copy(deep=True)

@@ -1,6 +1,7 @@
 """Think, Act and Finish, for a worker that has claimed the task."""
 
 import asyncio
+import time
 from contextlib import suppress
 
 from stepwell.errors import StepwellError, Unavailable
@@ -83,9 +84,11 @@ class Moves:
         for name, prepare in self._assembly.registry.preparers.items():
             if name in done or any(name in step.skips for step in done.values()):
                 continue
+            began = time.monotonic()
             if found := await prepare(turn):
                 briefing = Briefing(found) if isinstance(found, str) else found
-                await self._journal.record(Prepared(name=name, **briefing._asdict()))
+                ms = round((time.monotonic() - began) * 1000)
+                await self._journal.record(Prepared(name=name, ms=ms, **briefing._asdict()))
 
     async def _act(self, agent: Agent) -> None:
         asks = await Action(agent, self._journal.task.approvals, delegate).act()
