@@ -3,6 +3,8 @@
 from enum import IntEnum
 from typing import Protocol, TypeVar
 
+from pydantic import Field
+
 from stepwell.accounts.users import User
 from stepwell.errors import Forbidden, NotFound
 from stepwell.services.records import Value
@@ -21,6 +23,8 @@ class Access(Value):
     readers: tuple[str, ...] = ()
     everyone: bool = False
     """Whether every user may read."""
+    guests: dict[str, tuple[str, ...]] = Field(default_factory=dict)
+    """Those who may read as members of a project, by its id. The project keeps them current."""
 
     @property
     def members(self) -> tuple[str, ...]:
@@ -32,7 +36,8 @@ class Access(Value):
             return Right.OWN
         if user_id in self.writers:
             return Right.WRITE
-        return Right.READ if self.everyone or user_id in self.readers else Right.NONE
+        named = any(user_id in group for group in (self.readers, *self.guests.values()))
+        return Right.READ if self.everyone or named else Right.NONE
 
     @property
     def access(self) -> "Access":

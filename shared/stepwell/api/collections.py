@@ -74,6 +74,8 @@ class CollectionView(Value):
     readers: tuple[str, ...]
     writers: tuple[str, ...]
     everyone: bool
+    project_ids: tuple[str, ...]
+    """The projects whose members may read it too."""
     counts: Counts
     search: SearchSettings
     backend: Backend
@@ -159,6 +161,7 @@ async def _view(app: App, user: User, collection: Collection) -> CollectionView:
             **dict(collection),
             **dict(access),
             "owner_id": access.owner,
+            "project_ids": tuple(access.guests),
             "right": access.right_of(user.id).name.lower(),
             "counts": await app.knowledge.library.collections.counts(collection),
             "embedder": live.embedder if live else None,

@@ -44,6 +44,10 @@ class Conversations:
         await self._table.write(*storing(conversation))
         return conversation
 
+    async def vet(self, user: User, conversation: Conversation) -> None:
+        """Raises what `create` would, and resolves the expert's name, but stores nothing."""
+        await self._admit(user, conversation, before=None)
+
     async def load(self, conversation_id: str) -> Conversation | None:
         """With no access check, but with its members as they are now."""
         found = await self._table.get(Conversation, Conversation.at(conversation_id))

@@ -42,6 +42,8 @@ class Spec(Value):
     language: str | None = None
     origin: Origin = "chat"
     effects: bool = True
+    attended: bool = False
+    """Whether someone will answer approvals, although this isn't a chat."""
     attachments: Attachments = Attachments()
     tools: tuple[str, ...] | None = None
     """The tools that the expert offers. If absent, all."""

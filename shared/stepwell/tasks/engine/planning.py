@@ -59,7 +59,7 @@ async def plan(agent: Agent, call: ToolCall, approval: Approval | None) -> Plan:
         return Decline(call, str(error))
     if reason is None and permission == "allow":
         return run
-    if agent.turn.spec.origin != "chat":
+    if agent.turn.spec.origin != "chat" and not agent.turn.spec.attended:
         return Decline(call, NOBODY_TO_ASK)
     return Ask(call, reason or "")
 
