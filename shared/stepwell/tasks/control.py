@@ -1,6 +1,6 @@
 """What people do with tasks: send, watch, stop, resume, approve and ask again."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -47,8 +47,12 @@ class Tasks:
         idempotency_key: str | None = None,
         replaces: str | None = None,
         origin: Origin = "chat",
+        respec: Callable[[Spec], Spec] | None = None,
     ) -> Task:
-        """Stores a message with its task. `replaces` sets that task's turn and later ones aside."""
+        """Stores a message with its task. `replaces` sets that task's turn and later ones aside.
+
+        `respec` has the last word on the spec, so that a replay can choose its policy.
+        """
         if not message.content.strip() and not message.images:
             raise Invalid("The message is empty. Write something, or attach an image.")
         task_id = (
@@ -61,8 +65,11 @@ class Tasks:
                 return Opened(sent, conversation)
             if replaces:
                 await self._set_aside(user, conversation, replaces)
-            spec = await self._spec_for(user, conversation, origin)
-            task, writes = _add_turn(conversation, task_id, spec, message)
+            spec = await self.spec_for(user, conversation, origin)
+            task, writes = _add_turn(
+                conversation, task_id, respec(spec) if respec else spec, message
+            )
+            task.replaces = replaces
             await self._table.write(*writes)
             return Opened(task, conversation)
 
@@ -148,7 +155,7 @@ class Tasks:
         for task_id in reversed(conversation.line):
             await self._halt(task_id)
 
-    async def _spec_for(self, user: User, conversation: Conversation, origin: Origin) -> Spec:
+    async def spec_for(self, user: User, conversation: Conversation, origin: Origin) -> Spec:
         spec = Spec(
             user_id=user.id,
             expert=conversation.expert,
@@ -156,6 +163,7 @@ class Tasks:
             project_id=conversation.project_id,
             language=conversation.language,
             origin=origin,
+            effects=origin != "eval",
             attachments=conversation.attachments,
         )
         for add_to in self._registry.spec_steps:
@@ -219,6 +227,7 @@ def _add_turn(
         author_id=spec.user_id,
         content=message.content,
         image_count=len(message.images),
+        hidden=conversation.hidden,
     )
     writes = [*storing(conversation), Put(question), Put(task)]
     if message.images:

@@ -45,6 +45,8 @@ class Conversation(Record):
     attachments: Attachments = Attachments()
     language: str | None = None
     tracking: Tracking = Tracking()
+    hidden: bool = False
+    """It is in nobody's lists, though its owner can open it."""
     turns: int = 0
     line: list[str] = Field(default_factory=list)
     """The tasks that haven't ended, oldest first. Only the first may run."""
@@ -74,6 +76,8 @@ class Conversation(Record):
         self.replaced.append((position, self.turns))
 
     def seats(self) -> list["Seat"]:
+        if self.hidden:
+            return []
         holders = (self.access.owner, self.project_id) if self.project_id else self.access.members
         return [
             Seat(conversation_id=self.id, holder=h, updated_at=self.updated_at) for h in holders
@@ -105,6 +109,7 @@ class Question(Record):
     author_id: str
     content: str
     image_count: int = 0
+    hidden: bool = False
     created_at: datetime = Field(default_factory=now)
 
     @staticmethod
@@ -116,7 +121,9 @@ class Question(Record):
         return self.at(self.conversation_id, self.position)
 
     @property
-    def listing(self) -> Listing:
+    def listing(self) -> Listing | None:
+        if self.hidden:
+            return None
         return Listing(f"questions#{self.author_id}", f"{self.created_at.timestamp():017.6f}")
 
 

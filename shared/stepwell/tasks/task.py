@@ -40,6 +40,8 @@ class Task(Record):
     conversation_id: str
     position: int
     spec: Spec
+    replaces: str | None = None
+    """The task that this one regenerates, or whose message was edited."""
     status: Status = "queued"
     created_at: datetime = Field(default_factory=now)
     started_at: datetime | None = None

@@ -1,0 +1,1 @@
+"""How good each answer was: trajectories, scores, feedback, gold sets and their runs."""

@@ -1,0 +1,1 @@
+"""Gold sets: cases with known expectations."""

@@ -1,0 +1,1 @@
+"""Runs of cases through the real engine, their reports, and the gate."""

@@ -1,0 +1,1 @@
+"""Marks for a trajectory: from rules where rules can decide, and from the judge for the rest."""
