@@ -58,7 +58,7 @@ async def join(parts: Sequence[PartReading], name: str) -> Reading:
 
 def _split(data: bytes, name: str) -> list[Part]:
     format = formats.recognise(data, name)
-    with _blaming_the_file(format):
+    with blaming_the_file(format):
         count = format.count_pages(data)
     if count is None:
         return [Part()]
@@ -70,7 +70,7 @@ def _split(data: bytes, name: str) -> list[Part]:
 
 def _parse(source: Source) -> tuple[Format, list[Block | Scan]]:
     format = formats.recognise(source.data, source.name)
-    with _blaming_the_file(format):
+    with blaming_the_file(format):
         return format, list(format.read(source))
 
 
@@ -94,7 +94,7 @@ def _join(parts: Sequence[PartReading], name: str) -> Reading:
 
 
 @contextmanager
-def _blaming_the_file(format: Format) -> Iterator[None]:
+def blaming_the_file(format: Format) -> Iterator[None]:
     """Parsers meet damage with errors of every kind, and to a user they all mean the same."""
     try:
         yield

@@ -12,7 +12,7 @@ _MOST_TITLE_ROWS = 20
 def sheet_blocks(sheet: Grid) -> Iterator[Block]:
     for first, stop in pairwise([*_table_starts(sheet.rows), len(sheet.rows)]):
         grid = sheet.between(first, stop)
-        header, end = _header_row(grid), _notes_row(grid.rows)
+        header, end = header_row(grid), notes_row(grid.rows)
         yield from map(as_text, grid.rows[:header])
         yield from table_blocks(grid.between(header, max(header, end)))
         yield from map(as_text, grid.rows[max(header, end) :])
@@ -37,7 +37,7 @@ def _heads_another(row: list[str], data: list[str]) -> bool:
     return any(under_figures) and not any(map(is_figure, row))
 
 
-def _header_row(grid: Grid) -> int:
+def header_row(grid: Grid) -> int:
     """The first row that is about as wide as the table. Narrower ones above it are titles."""
     widths = [_filled(row) for row in grid.rows[: _MOST_TITLE_ROWS * 2]]
     widest = max(widths, default=0)
@@ -54,7 +54,7 @@ def _header_row(grid: Grid) -> int:
     return 0
 
 
-def _notes_row(rows: list[list[str]]) -> int:
+def notes_row(rows: list[list[str]]) -> int:
     """Where the notes under a table begin: lone cells after a blank row."""
     notes = len(rows)
     for at in reversed(range(len(rows))):

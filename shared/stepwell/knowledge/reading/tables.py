@@ -87,7 +87,7 @@ def _one_table(grid: Grid, pages: Sequence[int | None]) -> Iterator[Block]:
             break
         yield as_text(grid.rows[0], pages[0])
         grid, pages = grid.between(1, len(grid.rows)), pages[1:]
-    rows = _without_blank_columns(_flattened(grid))
+    rows = _without_blank_columns(flattened(grid))
     placed = [(page, row) for page, row in zip(pages[::-1], rows[::-1], strict=False) if any(row)]
     if len(placed) == 1:
         [(page, row)] = placed
@@ -97,7 +97,7 @@ def _one_table(grid: Grid, pages: Sequence[int | None]) -> Iterator[Block]:
         yield Block(kind="table", rows=[row for _, row in group], page=page, continues=at > 0)
 
 
-def _flattened(grid: Grid) -> list[list[str]]:
+def flattened(grid: Grid) -> list[list[str]]:
     """Stacked headers become one, and a cell that covers several rows is repeated in each."""
     depth = _header_depth(grid)
     rows = [list(row) for row in grid.rows]

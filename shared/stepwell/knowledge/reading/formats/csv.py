@@ -20,13 +20,17 @@ csv.field_size_limit(limits.MARKDOWN_CHARACTERS)
 
 
 def read(source: Source) -> Iterator[Block]:
-    text = decode(source.data).rstrip("\x1a")
+    return sheet_blocks(Grid(rows_of(source.data)))
+
+
+def rows_of(data: bytes) -> list[list[str]]:
+    text = decode(data).rstrip("\x1a")
     limits.check_text(len(text))
     if declared := _DECLARED.match(text):
         separator, text = declared[1], text[declared.end() :]
     else:
         separator = max(_SEPARATORS, key=lambda each: _fit(text[:_SAMPLE], each))
-    return sheet_blocks(Grid(_rows(text, separator)))
+    return _rows(text, separator)
 
 
 def _fit(sample: str, separator: str) -> tuple[int, bool]:

@@ -22,14 +22,16 @@ _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, 
 def read(source: Source) -> list[Block]:
     text = decode(source.data)
     try:
-        values = list(_values(_HALF_CHARACTER.sub(lambda found: found[1] or "", text)))
+        values = list(values_of(text))
         return list(_blocks(values[0] if len(values) == 1 else values, level=2))
     except (ValueError, RecursionError):
         # Settings files have comments and trailing commas, and their text is still worth finding.
         return [Block(text=fenced(text, "json"))]
 
 
-def _values(text: str) -> Iterator[JsonValue]:
+def values_of(text: str) -> Iterator[JsonValue]:
+    """The one value of a JSON file, or each of JSON Lines. Numbers come as text."""
+    text = _HALF_CHARACTER.sub(lambda found: found[1] or "", text)
     at = 0
     while start := _VISIBLE.search(text, at):
         value, at = _DECODER.raw_decode(text, start.start())
@@ -41,7 +43,7 @@ def _blocks(value: JsonValue, level: int) -> Iterator[Block]:
         yield Block(kind="table", rows=rows)
         return
     if not isinstance(value, dict | list):
-        yield Block(text=literal(_scalar(value)))
+        yield Block(text=literal(as_cell(value)))
         return
     nested: dict[str, JsonValue] = {}
     for name, child in _children(value):
@@ -57,7 +59,7 @@ def _blocks(value: JsonValue, level: int) -> Iterator[Block]:
 def _items(name: str, value: JsonValue, depth: int) -> Iterator[Block]:
     label = f"{'  ' * depth}- {one_line(name)}:"
     if _is_simple(value):
-        text = literal(_scalar(value)).replace("\n", "\n" + "  " * (depth + 1))
+        text = literal(as_cell(value)).replace("\n", "\n" + "  " * (depth + 1))
         yield Block(kind="item", text=f"{label} {text}".rstrip())
         return
     yield Block(kind="item", text=label)
@@ -70,21 +72,21 @@ def _as_table(value: JsonValue) -> list[list[str]] | None:
         return None
     if not all(isinstance(each, dict) for each in value):
         return None
-    records = [dict(_fields(each)) for each in value]
+    records = [dict(fields_of(each)) for each in value]
     names = list(dict.fromkeys(name for record in records for name in record))
     cells = [cell for record in records for cell in record.values()]
     is_sparse = len(cells) * 3 < len(names) * len(records)
     if not cells or is_sparse or not all(map(_is_simple, cells)):
         return None
-    rows = [[_scalar(record.get(name, "")) for name in names] for record in records]
+    rows = [[as_cell(record.get(name, "")) for name in names] for record in records]
     fits = all(len(cell) <= _LONGEST_CELL for row in rows for cell in row)
     return [names, *rows] if fits else None
 
 
-def _fields(record: JsonValue, prefix: str = "") -> Iterator[tuple[str, JsonValue]]:
+def fields_of(record: JsonValue, prefix: str = "") -> Iterator[tuple[str, JsonValue]]:
     for name, value in _children(record):
         if isinstance(value, dict) and value:
-            yield from _fields(value, f"{prefix}{name}.")
+            yield from fields_of(value, f"{prefix}{name}.")
         else:
             yield prefix + name, value
 
@@ -101,7 +103,7 @@ def _is_simple(value: JsonValue) -> bool:
     return not (isinstance(value, dict) and value)
 
 
-def _scalar(value: JsonValue) -> str:
+def as_cell(value: JsonValue) -> str:
     if isinstance(value, list):
-        return ", ".join(map(_scalar, value))
+        return ", ".join(map(as_cell, value))
     return value if isinstance(value, str) else json.dumps(value)

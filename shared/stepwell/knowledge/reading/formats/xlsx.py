@@ -33,8 +33,15 @@ warnings.filterwarnings("ignore", module="openpyxl")
 
 
 def read(source: Source) -> Iterator[Block]:
-    package = Package(source.data)
-    workbook = load_workbook(io.BytesIO(source.data), read_only=True, data_only=True)
+    for title, grid in grids_of(source.data):
+        yield Block(kind="heading", level=2, text=title)
+        yield from sheet_blocks(grid)
+
+
+def grids_of(data: bytes) -> Iterator[tuple[str, Grid]]:
+    """Each visible sheet that holds anything, with its name."""
+    package = Package(data)
+    workbook = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
     cells = 0
     for sheet in workbook.worksheets:
         if sheet.sheet_state != "visible":
@@ -44,12 +51,11 @@ def read(source: Source) -> Iterator[Block]:
         rows = _rows(sheet, cells)
         if _UNCALCULATED.search(xml):
             # A workbook that a script wrote has only formulas until Excel opens it.
-            formulas = load_workbook(io.BytesIO(source.data), read_only=True)[sheet.title]
+            formulas = load_workbook(io.BytesIO(data), read_only=True)[sheet.title]
             rows = {at: row | rows.get(at, {}) for at, row in _rows(formulas, cells).items()}
         if rows:
             cells += sum(map(len, rows.values()))
-            yield Block(kind="heading", level=2, text=sheet.title)
-            yield from sheet_blocks(_grid(rows, xml))
+            yield sheet.title, _grid(rows, xml)
 
 
 def _rows(sheet: Any, cells: int) -> _Rows:
