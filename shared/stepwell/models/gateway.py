@@ -132,6 +132,14 @@ class Models:
         chain = till.routing.embedding_chain(embedder)
         return await Vectors(self._links, till, chain).embed(texts, purpose)
 
+    async def embed_image(
+        self, embedder: Embedder, image: Image, purpose: Purpose = "document"
+    ) -> list[float]:
+        """For an embedder that puts images and text in one space."""
+        till = await self._till()
+        chain = till.routing.embedding_chain(embedder)
+        return await Vectors(self._links, till, chain).embed_image(image, purpose)
+
     async def rerank(self, query: str, texts: Sequence[str]) -> list[float]:
         """One score for each text, in the order given. Higher is better."""
         if not texts:

@@ -8,6 +8,7 @@ from stepwell.models.adapters import vectors as wire
 from stepwell.models.adapters.link import Link, Links
 from stepwell.models.endpoints import Endpoint
 from stepwell.models.errors import BadOutput, ContextTooLong, ModelError, Rejected
+from stepwell.models.messages import Image
 from stepwell.models.metering import Till
 from stepwell.models.prices import Tokens
 from stepwell.models.retries import HASTY, PATIENT, Attempts
@@ -47,6 +48,14 @@ class Vectors:
         if len({len(vector) for vector in vectors}) > 1:
             raise BadOutput(f"{first.label} gave vectors of different widths.")
         return vectors
+
+    async def embed_image(self, image: Image, purpose: Purpose) -> list[float]:
+        return await self._call(
+            "embed",
+            (),
+            lambda link, seconds: wire.embed_image(link, image, seconds),
+            hurry=purpose == "query",
+        )
 
     async def rerank(self, query: str, texts: Sequence[str]) -> list[float]:
         return await self._call(

@@ -11,8 +11,8 @@ from stepwell.models.adapters.bedrock import model_route
 from stepwell.models.adapters.failures import not_an_api
 from stepwell.models.adapters.link import Body, Link
 from stepwell.models.endpoints import Endpoint
-from stepwell.models.errors import BadOutput
-from stepwell.models.messages import Role
+from stepwell.models.errors import BadOutput, Rejected
+from stepwell.models.messages import Image, Role
 
 M = TypeVar("M", bound=BaseModel)
 Vector = Annotated[list[FiniteFloat], Field(min_length=1)]
@@ -42,7 +42,7 @@ class _Embeddings(BaseModel):
 
 class _Titan(BaseModel):
     embedding: Vector
-    tokens: int = Field(default=0, validation_alias="inputTextTokenCount")
+    tokens: int | None = Field(default=0, validation_alias="inputTextTokenCount")
 
 
 class _Floats(BaseModel):
@@ -88,6 +88,31 @@ async def embed(
     return vectors, tokens
 
 
+async def embed_image(link: Link, image: Image, seconds: float) -> tuple[list[float], int]:
+    model, inline = link.endpoint.model, f"data:{image.media_type};base64,{image.data}"
+    if link.endpoint.api != "bedrock":
+        # The OpenAI format has no images. Jina's way to add them comes first, then Infinity's.
+        try:
+            body: Body = {"model": model, "input": [{"image": inline}]}
+            reply = await _ask(link, "embed", "/embeddings", body, seconds, _Embeddings)
+        except Rejected:
+            body = {"model": model, "input": [inline], "modality": "image"}
+            reply = await _ask(link, "embed", "/embeddings", body, seconds, _Embeddings)
+        vectors, tokens = [item.embedding for item in reply.data], _tokens(reply.usage)
+    elif "cohere" in model:
+        body = {"images": [inline], "input_type": "image"}
+        route = model_route(model, "invoke")
+        found = (await _ask(link, "embed", route, body, seconds, _Cohere)).embeddings
+        vectors, tokens = found.vectors if isinstance(found, _Floats) else found, 0
+    else:
+        route = model_route(model, "invoke")
+        titan = await _ask(link, "embed", route, {"inputImage": image.data}, seconds, _Titan)
+        vectors, tokens = [titan.embedding], titan.tokens or 0
+    if len(vectors) != 1:
+        raise BadOutput(f"{link.endpoint.label} gave {len(vectors)} vectors for one image.")
+    return vectors[0], tokens
+
+
 async def rerank(
     link: Link, query: str, texts: Sequence[str], seconds: float
 ) -> tuple[list[float], int]:
@@ -111,7 +136,7 @@ async def _embed_on_bedrock(
     route = model_route(link.endpoint.model, "invoke")
     if "cohere" not in link.endpoint.model:
         each = [await _ask(link, "embed", route, {"inputText": t}, seconds, _Titan) for t in texts]
-        return [reply.embedding for reply in each], sum(reply.tokens for reply in each)
+        return [reply.embedding for reply in each], sum(reply.tokens or 0 for reply in each)
     longest = _COHERE_CHARACTERS if "-v3" in link.endpoint.model else None
     body = {
         "texts": [text[:longest] for text in texts],
