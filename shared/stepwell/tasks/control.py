@@ -18,7 +18,7 @@ from stepwell.tasks.log import Entry, appending, follow
 from stepwell.tasks.policies import Policies
 from stepwell.tasks.registry import Registry
 from stepwell.tasks.runs import Runs
-from stepwell.tasks.spec import DEFAULT_EXPERT, Origin, Spec
+from stepwell.tasks.spec import Origin, Spec
 from stepwell.tasks.steps import Checkpoint
 from stepwell.tasks.task import Task
 
@@ -159,7 +159,6 @@ class Tasks:
         spec = Spec(
             user_id=user.id,
             expert=conversation.expert,
-            policy_version=await self._policies.live_version(DEFAULT_EXPERT),
             project_id=conversation.project_id,
             language=conversation.language,
             origin=origin,
@@ -168,7 +167,8 @@ class Tasks:
         )
         for add_to in self._registry.spec_steps:
             spec = await add_to(conversation, spec)
-        return spec
+        version = await self._policies.live_version(spec.policy_line)
+        return spec.model_copy(update={"policy_version": version})
 
     async def _steer(self, user: User, task_id: str) -> Opened:
         opened = await self.open(user, task_id)

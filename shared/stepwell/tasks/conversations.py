@@ -42,6 +42,7 @@ class Conversations:
         """Stores a new conversation that `user` owns. Its expert may be given by name."""
         await self._admit(user, conversation, before=None)
         await self._table.write(*storing(conversation))
+        await self._furnish(user, conversation)
         return conversation
 
     async def vet(self, user: User, conversation: Conversation) -> None:
@@ -83,6 +84,8 @@ class Conversations:
             kept = {seat.key for seat in conversation.seats()}
             left = [Delete(seat.key) for seat in before.seats() if seat.key not in kept]
             await self._table.write(*storing(conversation), *left)
+            if conversation.expert != before.expert:
+                await self._furnish(user, conversation)
             return conversation
 
         return await until_accepted(attempt)
@@ -190,6 +193,10 @@ class Conversations:
         if changed("access", "attachments"):
             for check in self._registry.attachment_checks:
                 await check(conversation.access, conversation.attachments)
+
+    async def _furnish(self, user: User, conversation: Conversation) -> None:
+        for furnish in self._registry.furnishers:
+            await furnish(user, conversation)
 
     async def _check_members(self, members: Sequence[str]) -> None:
         if len(members) > MAX_MEMBERS:

@@ -1,4 +1,7 @@
-"""Policies: immutable versions of what is tunable, and the pointer to the live one."""
+"""Policies: immutable versions of what is tunable, and the pointer to the live one.
+
+Here `expert` is always a policy line, which names one revision of an expert: see `policy_line`.
+"""
 
 from typing import Literal
 
@@ -87,6 +90,15 @@ class Policies:
 
         await until_accepted(attempt)
 
+    async def erase(self, expert: str) -> None:
+        await self._table.erase(LivePolicy(expert=expert).key.partition)
+
     async def _pointer(self, expert: str) -> LivePolicy:
         unset = LivePolicy(expert=expert)
         return await self._table.get(LivePolicy, unset.key) or unset
+
+
+def starting_with(expert: str, policy: Policy) -> list[Put]:
+    """The writes that give a new revision its first policy."""
+    pointer = LivePolicy(expert=expert, version=1, newest=1)
+    return [Put(pointer), Put(PolicyVersion(expert=expert, version=1, policy=policy))]

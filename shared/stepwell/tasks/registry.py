@@ -43,6 +43,9 @@ ToolSource = Callable[[Turn], Awaitable[Sequence[AnyTool]]]
 Opener = Callable[[User, Conversation], Awaitable[None]]
 """Checks and completes a conversation that is about to be stored, or to take another expert."""
 
+Furnisher = Callable[[User, Conversation], Awaitable[None]]
+"""Gives a conversation what comes with its expert, once it is stored with a new one."""
+
 SpecStep = Callable[[Conversation, Spec], Awaitable[Spec]]
 """Adds a feature's part to the spec of a task that is about to be stored."""
 
@@ -75,6 +78,7 @@ class Registry:
     observers: list[Observer] = field(default_factory=list)
     attachment_checks: list[AttachmentCheck] = field(default_factory=list)
     openers: list[Opener] = field(default_factory=list)
+    furnishers: list[Furnisher] = field(default_factory=list)
     spec_steps: list[SpecStep] = field(default_factory=list)
     endings: list[Ending] = field(default_factory=list)
     erasers: list[Eraser] = field(default_factory=list)

@@ -13,6 +13,11 @@ Permission = Literal["allow", "ask", "deny"]
 Origin = Literal["chat", "schedule", "api", "eval"]
 
 
+def policy_line(expert: str, revision: int | None) -> str:
+    """Names the policies of one revision of an expert. The default expert has no revisions."""
+    return f"{expert}@{revision}" if revision else expert
+
+
 class Pin(Value):
     """A revision of a document whose text stands in the prompt."""
 
@@ -49,3 +54,7 @@ class Spec(Value):
     """The tools that the expert offers. If absent, all."""
     permissions: dict[str, Permission] = Field(default_factory=dict)
     """The expert's own permissions, by tool."""
+
+    @property
+    def policy_line(self) -> str:
+        return policy_line(self.expert, self.expert_revision)

@@ -22,7 +22,6 @@ from stepwell.tasks.events import UsageEvent
 from stepwell.tasks.permissions import ToolRules, load_rules
 from stepwell.tasks.policies import Policies
 from stepwell.tasks.registry import Registry
-from stepwell.tasks.spec import DEFAULT_EXPERT
 from stepwell.tasks.turn import Turn
 
 
@@ -42,7 +41,7 @@ class Assembly:
         conversation, user, policy, rules, profile = await asyncio.gather(
             self.conversations.load(task.conversation_id),
             self.users.get(spec.user_id),
-            Policies(self.table).get(DEFAULT_EXPERT, spec.policy_version),
+            Policies(self.table).get(spec.policy_line, spec.policy_version),
             load_rules(self.table),
             models.profile(spec.model_role),
         )
