@@ -64,6 +64,8 @@ class Tool(ABC, Generic[A]):
     """Whether it changes nothing, and so may run beside other calls, and run again."""
     repeatable: bool = False
     """Whether a second try with the same idempotency key is harmless."""
+    contained: bool = False
+    """Whether it changes only the conversation's own folder and sandbox, so needs no effects."""
     permission: Permission = "allow"
     for_small_models: bool = False
 

@@ -1,7 +1,7 @@
 """One folder: its tree, and every version of every file in it."""
 
 import hashlib
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import Sequence
 
 from stepwell.errors import Conflict, Invalid, NotFound
 from stepwell.services.blobs import Blobs
@@ -45,19 +45,26 @@ class Folder:
     async def find(self, path: str) -> Entry | None:
         return await self._table.get(Entry, self.place.entry(normal(path)))
 
-    async def page(self, under: str = "", cursor: str | None = None) -> Page[Entry]:
+    async def page(
+        self, under: str = "", cursor: str | None = None, limit: int = 500
+    ) -> Page[Entry]:
         """Files and folders at any depth, in the order of their paths."""
         return await self._table.page(
-            Entry, self.place.partition, _prefix(under), cursor=cursor, limit=500
+            Entry, self.place.partition, _prefix(under), cursor=cursor, limit=limit
         )
 
     async def entries(self, under: str = "") -> list[Entry]:
         return await self._table.all(Entry, self.place.partition, _prefix(under))
 
-    async def content(self, path: str, version: int | None = None) -> Content:
+    async def file(self, path: str) -> Entry:
         entry = await self.find(path)
         if entry is None or entry.content is None:
             raise NotFound("file")
+        return entry
+
+    async def content(self, path: str, version: int | None = None) -> Content:
+        entry = await self.file(path)
+        assert entry.content
         return entry.content if version is None else (await self.version(entry.id, version)).content
 
     async def version(self, file_id: str, number: int) -> Version:
@@ -79,9 +86,6 @@ class Folder:
     async def bytes_of(self, content: Content) -> bytes:
         return await self._blobs.get(self.place.blob(content.tag))
 
-    def stream(self, content: Content) -> AsyncIterator[bytes]:
-        return self._blobs.stream(self.place.blob(content.tag))
-
     async def download_url(self, content: Content, disposition: str) -> str:
         return await self._blobs.download_url(self.place.blob(content.tag), disposition)
 
@@ -97,11 +101,41 @@ class Folder:
         check_size(len(data))
         content = Content(tag=new_id(), size=len(data), sha256=hashlib.sha256(data).hexdigest())
         await self._blobs.put(self.place.blob(content.tag), data)
-        return await self.adopt(path, content, author, expect=expect)
+        return await self._adopt(path, content, author, expect)
 
-    async def adopt(
-        self, path: str, content: Content, author: str, *, expect: str | None = None
+    async def revert(self, path: str, version: int, author: str) -> Entry:
+        """Makes an earlier version the newest. Those in between stay."""
+        old = await self.content(path, version)
+        content = old.model_copy(update={"tag": new_id()})
+        await self._blobs.copy(self.place.blob(old.tag), self.place.blob(content.tag))
+        return await self._adopt(normal(path), content, author, None)
+
+    async def begin_upload(self, size: int) -> tuple[str, str]:
+        """The id of an upload that is too large for a request, and the URL that takes its bytes."""
+        check_size(size)
+        upload_id = new_id()
+        return upload_id, await self._blobs.upload_url(self.place.upload(upload_id), size)
+
+    async def complete_upload(
+        self, upload_id: str, path: str, author: str, *, expect: str | None = None
     ) -> Entry:
+        """After a conflict the upload is still there, to be completed under another name."""
+        path, upload = normal(path), self.place.upload(upload_id)
+        size = await self._blobs.size(upload)
+        if size is None:
+            raise Conflict("The file hasn't arrived. PUT it to the upload's URL first.")
+        check_size(size)
+        # The URL can still overwrite the upload, so the version gets a copy of its own.
+        tag, digest = new_id(), hashlib.sha256()
+        await self._blobs.copy(upload, self.place.blob(tag))
+        async for piece in self._blobs.stream(self.place.blob(tag)):
+            digest.update(piece)
+        content = Content(tag=tag, size=size, sha256=digest.hexdigest())
+        entry = await self._adopt(path, content, author, expect)
+        await self._blobs.delete(upload)
+        return entry
+
+    async def _adopt(self, path: str, content: Content, author: str, expect: str | None) -> Entry:
         """As `write`, for bytes that are already in this folder's part of S3."""
 
         async def attempt() -> Entry:
@@ -212,11 +246,13 @@ class Folder:
         # The record goes first, or a restore at this moment would bring back a file with no bytes.
         await self._table.write(Delete(trashed))
         for version in versions:
-            await self._blobs.delete(self.place.blob(version.content.tag))
+            # Other features keep what they derive from a version beside its bytes.
+            await self._blobs.delete_under(self.place.blob(version.content.tag))
             await self._table.write(Delete(version.key))
 
     async def erase(self) -> None:
         await self._blobs.delete_under(self.place.blob(""))
+        await self._blobs.delete_under(self.place.upload(""))
         await self._table.erase(self.place.partition)
 
     async def _trashed(self, file_id: str) -> Trashed:

@@ -52,6 +52,10 @@ class Place:
     def blob(self, tag: str) -> str:
         return f"files/{self.id}/{tag}"
 
+    def upload(self, upload_id: str) -> str:
+        """The bucket drops what is left under `uploads/` after a week."""
+        return f"uploads/{self.id}/{upload_id}"
+
 
 class Content(Value):
     """Bytes in S3, which never change."""

@@ -1,0 +1,46 @@
+"""`read_file`."""
+
+from itertools import accumulate
+
+from pydantic import BaseModel, Field
+
+from stepwell.accounts.access import Right
+from stepwell.tasks.tools import Call, ToolError
+from stepwell.workspace.tools.base import FileTool, existing_file, heading, text_of
+
+PAGE_CHARACTERS = 20_000
+
+
+class FilePart(BaseModel):
+    path: str
+    line: int = Field(default=1, ge=1, description="The first line to show.")
+
+
+class ReadFile(FileTool[FilePart]):
+    """Reads a text file from the conversation's folder."""
+
+    name = "read_file"
+    arguments = FilePart
+    read_only = True
+
+    async def run(self, call: Call, args: FilePart) -> str:
+        folder, path = await self._access.locate(call.turn, args.path, Right.READ)
+        entry = await existing_file(folder, path)
+        text = await text_of(folder, entry)
+        room = min(PAGE_CHARACTERS, call.turn.profile.window // 2)
+        return f"{heading(entry)}\n{_page(text, args.line, room)}"
+
+
+def _page(text: str, first: int, room: int) -> str:
+    lines = text.removesuffix("\n").split("\n")
+    if first > len(lines):
+        raise ToolError(f"The file has only {len(lines):,} lines.")
+    rest = lines[first - 1 :]
+    fitting = sum(used <= room for used in accumulate(len(line) + 1 for line in rest[:room]))
+    page = "\n".join(rest[:fitting])
+    if not fitting:
+        page = f"{rest[0][:room]}\n[This line goes on, to {len(rest[0]):,} characters.]"
+    last = first + max(fitting, 1) - 1
+    if last < len(lines):
+        page += f"\n[Lines {first}-{last} of {len(lines)}. Go on with line={last + 1}.]"
+    return page
