@@ -17,16 +17,16 @@ async def _application(request: Request) -> Application:
 
 
 App = Annotated[Application, Depends(_application)]
-_Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
+Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 
 
-async def _caller(app: App, bearer: _Bearer) -> User:
+async def caller(app: App, bearer: Bearer) -> User:
     if bearer is None:
         raise Unauthenticated("Send your API key in the header `Authorization: Bearer KEY`.")
     return await app.core.users.authenticate(bearer.credentials)
 
 
-Caller = Annotated[User, Depends(_caller)]
+Caller = Annotated[User, Depends(caller)]
 
 
 async def _admin(user: Caller) -> User:

@@ -9,6 +9,8 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
 from stepwell import errors
+from stepwell.services.aws import from_aws
+from stepwell.services.telemetry import report_fault
 
 STATUSES = {
     errors.TooLarge: 413,
@@ -37,9 +39,16 @@ def problem(status: int, detail: str) -> JSONResponse:
     return JSONResponse(body.model_dump(), status, headers, "application/problem+json")
 
 
+def _route_of(request: Request) -> str:
+    """The pattern, since a path can hold a file's name."""
+    return f"{request.method} {getattr(request.scope.get('route'), 'path', '')}"
+
+
 def answer_errors_with_problems(app: FastAPI) -> None:
     @app.exception_handler(errors.StepwellError)
-    async def ours(_: Request, error: errors.StepwellError) -> JSONResponse:
+    async def ours(request: Request, error: errors.StepwellError) -> JSONResponse:
+        if from_aws(error):
+            report_fault(error, route=_route_of(request))
         status = next((s for kind, s in STATUSES.items() if isinstance(error, kind)), 400)
         return problem(status, str(error))
 
@@ -65,5 +74,6 @@ def answer_errors_with_problems(app: FastAPI) -> None:
         return response
 
     @app.exception_handler(Exception)
-    async def unexpected(_: Request, error: Exception) -> JSONResponse:
+    async def unexpected(request: Request, error: Exception) -> JSONResponse:
+        report_fault(error, route=_route_of(request))
         return problem(500, "Stepwell failed to handle this. Its logs have the cause.")

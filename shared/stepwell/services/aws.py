@@ -54,6 +54,13 @@ def code_of(error: ClientError) -> str:
     return str(error.response.get("Error", {}).get("Code", ""))
 
 
+def from_aws(error: Exception) -> bool:
+    """Whether this says that one of our own AWS services failed."""
+    return isinstance(error, Unavailable) and isinstance(
+        error.__cause__, ClientError | BotoCoreError
+    )
+
+
 @contextmanager
 def reaching(service: str) -> Iterator[None]:
     """Turns whatever AWS error the block didn't expect into `Unavailable`."""

@@ -64,6 +64,12 @@ def measure(values: dict[Metric, float]) -> None:
     metrics.flush_metrics()
 
 
+def report_fault(error: BaseException, **ids: str) -> None:
+    """For what shouldn't happen, and an operator must look into. An alarm counts these."""
+    log.error("A fault", exc_info=error, extra=ids, stacklevel=3)
+    measure({"Faults": 1})
+
+
 def guard_library_logs() -> None:
     """Sends other libraries' warnings and errors through our formatter, for the whole process."""
     root = logging.getLogger()
@@ -71,6 +77,9 @@ def guard_library_logs() -> None:
         root.addHandler(logging.StreamHandler())
     for handler in root.handlers:
         handler.setFormatter(Discreet())
+        handler.addFilter(lambda record: record.name != SERVICE)  # Ours have their own handler.
+    # It has its own handler too, and would print in full what `report_fault` has reported.
+    logging.getLogger("uvicorn.error").addFilter(lambda record: not record.exc_info)
     logging.captureWarnings(True)
 
 

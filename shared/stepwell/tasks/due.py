@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from stepwell.services.records import Due, now
 from stepwell.services.table import Table
-from stepwell.services.telemetry import log
+from stepwell.services.telemetry import report_fault
 from stepwell.tasks.registry import DueHandler
 
 AT_ONCE = 8
@@ -24,9 +24,9 @@ async def take_up_due_work(
         async with places:
             try:
                 await handlers[due.kind](due.id, by)
-            except Exception:
+            except Exception as error:
                 # It stays due, so the next tick tries again. The rest must not wait for it.
-                log.exception("Due work failed", kind=due.kind, id=due.id)
+                report_fault(error, kind=due.kind, id=due.id)
 
     work = [take_up(due, leases_by) for due in await table.due(leases_by, lease=True)]
     work += [take_up(due, timers_by) for due in await table.due(timers_by, lease=False)]

@@ -19,8 +19,12 @@ TEXT_POLL_SECONDS = 0.08
 IDLE_POLL_SECONDS = 0.25
 RECHECK_SECONDS = 2
 
-current_call: ContextVar[str | None] = ContextVar("current_call", default=None)
-"""The id of the tool call that is running. Calls run side by side, so time can't tell."""
+current_step: ContextVar[str | None] = ContextVar("current_step", default=None)
+"""The tool call's id, or the preparer's label, that is at work. Calls run side by side."""
+
+
+def preparer_label(name: str) -> str:
+    return f"prepare {name}"  # No call's id has a space.
 
 
 class Happening(Value):
@@ -28,7 +32,7 @@ class Happening(Value):
 
     event: Event
     at: datetime = Field(default_factory=now)
-    within: str | None = Field(default_factory=lambda: current_call.get())
+    within: str | None = Field(default_factory=lambda: current_step.get())
 
 
 class Entry(Record):

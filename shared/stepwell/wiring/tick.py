@@ -16,6 +16,8 @@ class Tick(BaseModel):
 
 async def tick(app: Application, *, restart: bool = False) -> None:
     await take_up_due_work(app.core.table, app.due_handlers, restart=restart)
+    if not restart:  # A starting stack waits for this tick.
+        await app.operations.report()
 
 
 def build() -> Handler:

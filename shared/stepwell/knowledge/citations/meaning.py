@@ -50,7 +50,7 @@ class Meaning:
             async with asyncio.timeout(PATIENCE_SECONDS):
                 vectors = await self._embed(new)
         except (StepwellError, TimeoutError) as error:
-            log.warning("Citations are checked by wording alone", cause=repr(error))
+            log.warning("Citations are checked by wording alone", exc_info=error)
             self._embed = None
             return
         self._vectors.update(zip(new, map(_unit, vectors), strict=True))

@@ -19,5 +19,5 @@ async def advice(turn: Turn, asking: Awaitable[T]) -> T | None:
     try:
         return await asyncio.wait_for(asking, patience)
     except (ModelError, TimeoutError) as error:
-        log.warning("Retrieval goes on without a model's advice", cause=repr(error))
+        log.warning("Retrieval goes on without a model's advice", exc_info=error)
         return None

@@ -11,7 +11,7 @@ from stepwell.services.telemetry import log
 from stepwell.tasks.engine.agent import Agent
 from stepwell.tasks.engine.planning import Ask, Decline, Plan, Run, arguments_of, plan
 from stepwell.tasks.events import Exhibit, ToolEndEvent, ToolStartEvent
-from stepwell.tasks.log import current_call
+from stepwell.tasks.log import current_step
 from stepwell.tasks.observers import notify
 from stepwell.tasks.steps import CallBegun, CallEnded
 from stepwell.tasks.task import Approval
@@ -63,7 +63,7 @@ class Action:
     async def _settle(self, planned: Run | Decline) -> bool:
         """Records the call's result, or returns False if its tool has more to do."""
         agent, recorder, call = self._agent, self._agent.recorder, planned.call
-        current_call.set(current_call.get() or call.id)  # A sub-agent's calls are its parent's.
+        current_step.set(current_step.get() or call.id)  # A sub-agent's calls are its parent's.
         started = ToolStartEvent(call_id=call.id, name=call.name, args=arguments_of(call))
         if isinstance(planned, Decline):
             recorder.emit(started)

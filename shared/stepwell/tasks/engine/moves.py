@@ -15,6 +15,7 @@ from stepwell.tasks.engine.planning import arguments_of
 from stepwell.tasks.engine.subagent import delegate
 from stepwell.tasks.engine.think import Thought
 from stepwell.tasks.events import ApprovalEvent, Status
+from stepwell.tasks.log import current_step, preparer_label
 from stepwell.tasks.observers import notify
 from stepwell.tasks.registry import Briefing
 from stepwell.tasks.runs import Runs
@@ -84,11 +85,13 @@ class Moves:
         for name, prepare in self._assembly.registry.preparers.items():
             if name in done or any(name in step.skips for step in done.values()):
                 continue
+            current_step.set(preparer_label(name))
             began = time.monotonic()
             if found := await prepare(turn):
                 briefing = Briefing(found) if isinstance(found, str) else found
                 ms = round((time.monotonic() - began) * 1000)
                 await self._journal.record(Prepared(name=name, ms=ms, **briefing._asdict()))
+        current_step.set(None)
 
     async def _act(self, agent: Agent) -> None:
         asks = await Action(agent, self._journal.task.approvals, delegate).act()
