@@ -1,0 +1,1 @@
+"""Experts, and the skills that they and their users bring to a turn."""

@@ -1,0 +1,1 @@
+"""Folders of files, as they travel (zips, YAML) and as they are stored."""

@@ -1,0 +1,57 @@
+"""Fields that a person wrote in YAML. A fault is named by its file, and its line or field."""
+
+from collections.abc import Mapping
+from typing import TypeVar
+
+import yaml
+from pydantic import BaseModel, ValidationError
+
+from stepwell.errors import Invalid
+
+M = TypeVar("M", bound=BaseModel)
+
+MAX_CHARACTERS = 20_000
+
+
+def text_of(data: bytes, file: str) -> str:
+    from stepwell.knowledge.reading.decoding import decode
+
+    try:
+        return decode(data)
+    except Invalid as error:
+        raise Invalid(f"{file}: {error}") from None
+
+
+def read_fields(text: str, file: str) -> dict[str, object]:
+    """Every value stays text, so `name: 2024` and `version: 1.10` mean what they say."""
+    if len(text) > MAX_CHARACTERS:
+        raise Invalid(f"{file}: the fields can take {MAX_CHARACTERS:,} characters at most.")
+    try:
+        fields = yaml.load(text, yaml.BaseLoader)
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line if error.problem_mark else 0
+        written = "".join(text.split("\n")[line : line + 1]).strip()[:40]
+        raise Invalid(
+            f"{file}, line {line + 1} ({written}): {error.problem}. "
+            "If a value holds `: ` or starts with a symbol, put it in quotes."
+        ) from None
+    except (yaml.YAMLError, RecursionError, ValueError, OverflowError):
+        raise Invalid(f"{file}: the fields aren't valid YAML.") from None
+    if not isinstance(fields, dict | None):
+        raise Invalid(f"{file}: write each field on its own line, as `name: value`.")
+    return fields or {}
+
+
+def checked(model: type[M], fields: Mapping[str, object], file: str) -> M:
+    try:
+        return model.model_validate(fields)
+    except ValidationError as error:
+        faults = [
+            f"{'.'.join(map(str, fault['loc']))}: {fault['msg'].removeprefix('Value error, ')}"
+            for fault in error.errors(include_input=False)[:5]
+        ]
+        raise Invalid(f"{file}: {'; '.join(faults)}") from None
+
+
+def written(fields: Mapping[str, object]) -> str:
+    return yaml.safe_dump(dict(fields), sort_keys=False, allow_unicode=True, width=float("inf"))

@@ -1,0 +1,1 @@
+"""Skills in the open SKILL.md format."""
