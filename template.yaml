@@ -175,7 +175,7 @@ Resources:
     Type: AWS::Serverless::LayerVersion
     Metadata: {BuildMethod: python3.13, BuildArchitecture: x86_64}
     Properties:
-      Description: The web framework, and the AWS and model clients.
+      Description: The web framework, and the AWS, model and MCP clients.
       ContentUri: layers/core/
       CompatibleRuntimes: [python3.13]
 
@@ -191,7 +191,7 @@ Resources:
     Type: AWS::Serverless::LayerVersion
     Metadata: {BuildMethod: python3.13, BuildArchitecture: x86_64}
     Properties:
-      Description: Readers of file formats.
+      Description: Readers and writers of file formats.
       ContentUri: layers/documents/
       CompatibleRuntimes: [python3.13]
 
@@ -203,7 +203,7 @@ Resources:
       FunctionName: !Sub ${AWS::StackName}-api
       Description: The HTTP API and the web app.
       CodeUri: functions/api/
-      Layers: [!Ref CoreLayer, !Ref SearchLayer, !Ref PackageLayer]
+      Layers: [!Ref CoreLayer, !Ref SearchLayer, !Ref DocumentsLayer, !Ref PackageLayer]
       MemorySize: 1769
       EphemeralStorage: {Size: 4096}
       Timeout: 120
@@ -264,7 +264,7 @@ Resources:
       FunctionName: !Sub ${AWS::StackName}-task
       Description: One step of a turn.
       CodeUri: functions/task/
-      Layers: [!Ref CoreLayer, !Ref SearchLayer, !Ref PackageLayer]
+      Layers: [!Ref CoreLayer, !Ref SearchLayer, !Ref DocumentsLayer, !Ref PackageLayer]
       MemorySize: 1769
       EphemeralStorage: {Size: 4096}
       Timeout: 900

@@ -22,6 +22,7 @@ from stepwell.api import (
     experts,
     files,
     inbox,
+    mcp_servers,
     memory,
     messages,
     models,
@@ -50,7 +51,7 @@ from stepwell.wiring.core import Core
 ROUTES = (
     *(users, conversations, messages, tasks, events, tools, models, budgets),
     *(collections, documents, uploads, drafts, search, retrieval),
-    *(files, sandbox, notebooks, artifacts, connectors, catalogs),
+    *(files, sandbox, notebooks, artifacts, connectors, mcp_servers, catalogs),
     *(experts, skills, projects, schedules, inbox, memory),
     *(evaluation, operations),
 )

@@ -1,4 +1,4 @@
-"""MCP servers, and the private hosts that Stepwell may reach."""
+"""The private hosts that Stepwell may reach."""
 
 from fastapi import APIRouter
 from pydantic import Field

@@ -57,6 +57,13 @@ class Keyring:
         keys = await self._keys(fresh=True) | changes
         await self._secret.write(json.dumps({name: key for name, key in keys.items() if key}))
 
+    async def keep_first(self, name: str, key: str) -> str:
+        """Stores the key unless the name already has one, and returns the one that it has."""
+        if stored := (await self._keys(fresh=True)).get(name):
+            return stored
+        await self.update({name: key})
+        return key
+
     async def _keys(self, *, fresh: bool) -> dict[str, str]:
         keys: dict[str, str] = json.loads(await self._secret.read(fresh=fresh))
         return keys

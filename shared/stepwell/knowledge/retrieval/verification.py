@@ -23,7 +23,7 @@ async def verify(reach: Reach, turn: Turn, answer: Answer) -> Answer:
         answer.text,
         turn.evidence.sources,
         question=turn.question.content,
-        meaning=await _meaning(reach, turn)
+        meaning=await meaning_for(reach, turn)
         if turn.transcript.answered
         else None,  # A stop is quick.
     )
@@ -36,7 +36,7 @@ async def verify(reach: Reach, turn: Turn, answer: Answer) -> Answer:
     return Answer(text="\n\n".join([checked.text.rstrip(), *notices])) if notices else checked
 
 
-async def _meaning(reach: Reach, turn: Turn) -> Meaning:
+async def meaning_for(reach: Reach, turn: Turn) -> Meaning:
     """Uses an embedder that the search has just used, so no model is fetched or loaded for this."""
     for collection in await reach.collections(turn):
         if collection.index and collection.search.match != "keywords":

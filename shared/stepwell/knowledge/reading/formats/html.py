@@ -58,11 +58,15 @@ def parse(data: bytes) -> Element | None:
 
 
 def content(page: Element) -> Iterator[Block]:
+    return _Flow().through(main_part(page))
+
+
+def main_part(page: Element) -> Element:
+    """Empties the page's menus and scripts, and returns the element that holds the rest."""
     for element in _NOT_CONTENT(page):
         element.clear(keep_tail=True)
     mains = _MAIN(page)
-    root = mains[0] if len(mains) == 1 and _text(mains[0]) else page
-    return _Flow().through(root)
+    return mains[0] if len(mains) == 1 and _text(mains[0]) else page
 
 
 class _Flow:

@@ -1,0 +1,1 @@
+"""The MCP client. Tool lists are stored, so only a call reaches a server or loads the SDK."""
