@@ -28,12 +28,16 @@ class Client:
         )
 
     def call(self, method: str, path: str, **request: Any) -> Any:
+        response = self.request(method, path, **request)
+        return response.json() if response.content else None
+
+    def request(self, method: str, path: str, **request: Any) -> httpx2.Response:
         try:
             response = self.http.request(method, path, **request)
         except httpx2.TransportError as error:
             raise self.unreachable() from error
         raise_for_problem(response)
-        return response.json() if response.content else None
+        return response
 
     def every(self, path: str, **params: str) -> list[Any]:
         """All the items of a paged list."""
@@ -59,6 +63,13 @@ def raise_for_problem(response: httpx2.Response) -> None:
 
 def print_json(document: object) -> None:
     print(json.dumps(document, ensure_ascii=False, indent=2))
+
+
+def report(document: object, sentence: str, as_json: bool) -> None:
+    if as_json:
+        print_json(document)
+    else:
+        out.print(printable(sentence))
 
 
 def printable(text: str) -> str:

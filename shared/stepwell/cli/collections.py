@@ -8,12 +8,15 @@ from typing import Annotated, Any
 import typer
 from rich.table import Table
 
-from stepwell.cli.client import AsJson, Client, err, out, print_json, printable
+from stepwell.cli.client import AsJson, Client, err, out, print_json, printable, report
 from stepwell.errors import Invalid, StepwellError
 
 app = typer.Typer(help="List, share, move and delete collections.", no_args_is_help=True)
 
 Name = Annotated[str, typer.Argument(help="The collection's name or id.")]
+Readers = Annotated[list[str] | None, typer.Option(help="A user's id. Repeat for more.")]
+Everyone = Annotated[bool, typer.Option("--everyone", help="Let every user read.")]
+Yes = Annotated[bool, typer.Option("--yes", "-y", help="Don't ask first.")]
 POLL_SECONDS = 0.3
 
 
@@ -55,24 +58,24 @@ def rename(name: Name, new_name: str, as_json: AsJson = False) -> None:
     """Give a collection another name."""
     client = Client()
     changed = client.call("PATCH", _path(client, name), json={"name": new_name})
-    _report(changed, f"Renamed to {changed['name']}.", as_json)
+    report(changed, f"Renamed to {changed['name']}.", as_json)
 
 
 @app.command()
 def share(
     name: Name,
-    reader: Annotated[list[str] | None, typer.Option(help="A user's id. Repeat for more.")] = None,
+    reader: Readers = None,
     writer: Annotated[
         list[str] | None, typer.Option(help="One who may add and delete too.")
     ] = None,
-    everyone: Annotated[bool, typer.Option("--everyone", help="Let every user read.")] = False,
+    everyone: Everyone = False,
     as_json: AsJson = False,
 ) -> None:
     """Set who can use a collection. With no option, it becomes private."""
     client = Client()
     sharing = {"readers": reader or [], "writers": writer or [], "everyone": everyone}
     changed = client.call("PATCH", _path(client, name), json=sharing)
-    _report(changed, f"{changed['name']} is now {_audience(changed)}.", as_json)
+    report(changed, f"{changed['name']} is now {audience(changed)}.", as_json)
 
 
 @app.command()
@@ -101,7 +104,7 @@ def rebuild(
 @app.command()
 def delete(
     name: Name,
-    yes: Annotated[bool, typer.Option("--yes", "-y", help="Don't ask first.")] = False,
+    yes: Yes = False,
     as_json: AsJson = False,
 ) -> None:
     """Delete a collection and everything in it."""
@@ -113,7 +116,7 @@ def delete(
         question = printable(f"Delete {collection['name']} and its {count:,} documents for good?")
         typer.confirm(question, abort=True, err=True)
     client.call("DELETE", path)
-    _report({"id": collection["id"], "deleted": True}, f"Deleted {collection['name']}.", as_json)
+    report({"id": collection["id"], "deleted": True}, f"Deleted {collection['name']}.", as_json)
 
 
 def example(as_json: AsJson = False) -> None:
@@ -127,7 +130,7 @@ def example(as_json: AsJson = False) -> None:
         raise StepwellError(f"{failed[0]['path']} failed: {failed[0]['error']}")
     name = shlex.quote(collection["name"])
     asks = [f"  stepwell ask {shlex.quote(q)} --collection {name}" for q in collection["questions"]]
-    _report(collection, "\n".join([f"The collection {name} is ready. Try:", *asks]), as_json)
+    report(collection, "\n".join([f"The collection {name} is ready. Try:", *asks]), as_json)
 
 
 def _rebuild(client: Client, name: str, changes: dict[str, object], as_json: bool) -> None:
@@ -139,7 +142,7 @@ def _rebuild(client: Client, name: str, changes: dict[str, object], as_json: boo
             collection = client.call("GET", path)
     if error := collection["rebuild_error"]:
         raise StepwellError(f"The collection still uses its old index. {error}")
-    _report(collection, f"{collection['name']} now uses {_index(collection)}.", as_json)
+    report(collection, f"{collection['name']} now uses {_index(collection)}.", as_json)
 
 
 def _embedder(client: Client, name: str) -> object:
@@ -156,7 +159,7 @@ def _table(collections: list[Any]) -> Table:
     )
     for each in collections:
         counts = (f"{each['counts'][status]:,}" for status in ("ready", "indexing", "failed"))
-        table.add_row(printable(each["name"]), *counts, printable(_index(each)), _audience(each))
+        table.add_row(printable(each["name"]), *counts, printable(_index(each)), audience(each))
     return table
 
 
@@ -165,18 +168,11 @@ def _index(collection: Any) -> str:
     return f"{collection['backend']} search" + (f", {embedder['model']}" if embedder else "")
 
 
-def _audience(collection: Any) -> str:
+def audience(collection: Any) -> str:
     if collection["everyone"]:
         return "open to everyone"
-    return "shared" if collection["readers"] or collection["writers"] else "private"
+    return "shared" if collection["readers"] or collection.get("writers") else "private"
 
 
 def _path(client: Client, name: str) -> str:
     return f"/api/collections/{find_collection(client, name)}"
-
-
-def _report(document: object, sentence: str, as_json: bool) -> None:
-    if as_json:
-        print_json(document)
-    else:
-        out.print(printable(sentence))
