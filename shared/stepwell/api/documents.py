@@ -3,7 +3,6 @@
 from datetime import datetime
 from pathlib import PurePosixPath
 from typing import Annotated
-from urllib.parse import quote
 
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import RedirectResponse
@@ -11,6 +10,7 @@ from pydantic import AwareDatetime
 
 from stepwell.accounts.access import Right
 from stepwell.api.callers import App, Caller
+from stepwell.api.downloads import attachment
 from stepwell.knowledge.chunking import Chunk
 from stepwell.knowledge.library.drafts import editable
 from stepwell.knowledge.library.packs import Span
@@ -23,7 +23,6 @@ DIRECT_BYTES = 4 * 1024 * 1024
 """What fits a Lambda's request or reply. Anything larger goes straight to or from S3."""
 
 CHUNKS_PER_PAGE = 200
-INERT = {"X-Content-Type-Options": "nosniff", "Content-Security-Policy": "sandbox"}
 
 
 class DocumentView(Value):
@@ -172,7 +171,7 @@ async def get_text(
     name = f"{document.path}.md"
     if "aws.event" in request.scope and (url := await _url_if_large(app, span, name)):
         return RedirectResponse(url)
-    headers = INERT | {"Content-Disposition": _attachment(name)}
+    headers = _saved_as(name)
     return Response(await library.packs.read(span), media_type="text/markdown", headers=headers)
 
 
@@ -186,7 +185,7 @@ async def get_original(
     found = await documents.revision(document, revision)
     if url := await _url_if_large(app, found.original, document.path):
         return RedirectResponse(url)
-    headers = INERT | {"Content-Disposition": _attachment(document.path)}
+    headers = _saved_as(document.path)
     content = await documents.original(found)
     return Response(content, media_type="application/octet-stream", headers=headers)
 
@@ -205,8 +204,8 @@ async def get_original_link(
 async def _url_if_large(app: App, span: Span, path: str) -> str | None:
     if span.size <= DIRECT_BYTES or not span.alone:
         return None
-    return await app.core.blobs.download_url(span.key, _attachment(path))
+    return await app.core.blobs.download_url(span.key, _saved_as(path)["Content-Disposition"])
 
 
-def _attachment(path: str) -> str:
-    return f"attachment; filename*=UTF-8''{quote(PurePosixPath(path).name, safe='')}"
+def _saved_as(path: str) -> dict[str, str]:
+    return attachment(PurePosixPath(path).name)
