@@ -48,7 +48,7 @@ async def test_old_tool_output_is_trimmed_before_anything_is_summarised(
 async def test_older_turns_are_summarised_once_and_stay_stored(harness, provider, narrow):
     provider.script("THE SUMMARY", role="summary")
     provider.script("Noted.", role="chat")
-    conversation = await harness.admin.conversation()
+    conversation = await harness.admin.conversation(title="Named, so no model names it")
     for number in range(8):
         await harness.ask(f"Fact {number}: " + "word " * 300, conversation)
     sent = str(provider.chats()[-1].messages)
@@ -63,7 +63,7 @@ async def test_older_turns_are_summarised_once_and_stay_stored(harness, provider
 async def test_a_history_too_big_to_summarise_is_compacted_in_pieces(harness, provider, narrow):
     provider.script(lambda r: f"Summary {len(provider.chats('summary'))}", role="summary")
     provider.script("Noted.", role="chat")
-    conversation = await harness.admin.conversation()
+    conversation = await harness.admin.conversation(title="Named, so no model names it")
     await harness.ask(" ".join(f"<{n}>" for n in range(4_000)), conversation)
     task = await harness.ask("And now?", conversation)
     pieces = provider.chats("summary")
