@@ -39,8 +39,23 @@ Parameters:
     Type: String
     Default: ""
     Description: The name of a bucket to use. Empty creates one.
+  AlarmEmail:
+    Type: String
+    Default: ""
+    Description: An address to subscribe to the alarms' topic, if any.
+  SlowAnswerMs:
+    Type: Number
+    Default: 20000
+    Description: An alarm goes off when one answer in twenty takes this long to begin.
+  CloudWatchDashboard:
+    Type: String
+    Default: "false"
+    AllowedValues: ["true", "false"]
+    Description: Adds a CloudWatch dashboard. Past an account's free three, it costs $3 a month.
 
 Conditions:
+  HasAlarmEmail: !Not [!Equals [!Ref AlarmEmail, ""]]
+  HasDashboard: !Equals [!Ref CloudWatchDashboard, "true"]
   HasOpenSearch: !Not [!Equals [!Ref OpenSearchArn, ""]]
   NamesTable: !Not [!Equals [!Ref TableName, ""]]
   CreatesBucket: !Equals [!Ref ExistingBucket, ""]
@@ -54,6 +69,7 @@ Globals:
       LogGroup: !Ref Logs
     Environment:
       Variables:
+        POWERTOOLS_METRICS_NAMESPACE: !Sub Stepwell/${AWS::StackName}
         STEPWELL_TABLE: !Ref Table
         STEPWELL_BUCKET: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]
         STEPWELL_ADMIN_SECRET: !Ref AdminSecret
@@ -306,6 +322,7 @@ Resources:
             Schedule: rate(1 minute)
       Policies:
         - !Ref UseData
+        - !Ref ExportTraces
         - !Ref StartTasks
         - !Ref StartIngestion
 
@@ -330,6 +347,191 @@ Resources:
         IngestFunctionArn: !GetAtt IngestFunction.Arn
       Policies:
         - LambdaInvokePolicy: {FunctionName: !Ref IngestFunction}
+
+  # Alarms. Each watches one metric, and an idle stack sends none of its own.
+
+  AlarmTopic:
+    Type: AWS::SNS::Topic
+    Properties:
+      DisplayName: Stepwell alarms
+
+  AlarmSubscription:
+    Type: AWS::SNS::Subscription
+    Condition: HasAlarmEmail
+    Properties:
+      TopicArn: !Ref AlarmTopic
+      Protocol: email
+      Endpoint: !Ref AlarmEmail
+
+  FailedTasksAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmName: !Sub ${AWS::StackName}-failed-tasks
+      AlarmDescription: Tasks are failing. See docs/runbook.md#failed-tasks.
+      Namespace: !Sub Stepwell/${AWS::StackName}
+      MetricName: FailedTasks
+      Dimensions: [{Name: service, Value: stepwell}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: 3
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  FaultsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmName: !Sub ${AWS::StackName}-faults
+      AlarmDescription: Functions are hitting errors. See docs/runbook.md#faults.
+      Namespace: !Sub Stepwell/${AWS::StackName}
+      MetricName: Faults
+      Dimensions: [{Name: service, Value: stepwell}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: 3
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  SlowAnswersAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmName: !Sub ${AWS::StackName}-slow-answers
+      AlarmDescription: Answers are slow to begin. See docs/runbook.md#slow-answers.
+      Namespace: !Sub Stepwell/${AWS::StackName}
+      MetricName: FirstOutput
+      Dimensions: [{Name: service, Value: stepwell}]
+      ExtendedStatistic: p95
+      Period: 300
+      EvaluationPeriods: 3
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: !Ref SlowAnswerMs
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  StuckTasksAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmName: !Sub ${AWS::StackName}-stuck-tasks
+      AlarmDescription: Tasks keep losing their workers. See docs/runbook.md#stuck-tasks.
+      Namespace: !Sub Stepwell/${AWS::StackName}
+      MetricName: StuckTasks
+      Dimensions: [{Name: service, Value: stepwell}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: 3
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  ProviderFailuresAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmName: !Sub ${AWS::StackName}-provider-failures
+      AlarmDescription: Calls to a model are failing. See docs/runbook.md#provider-failures.
+      Namespace: !Sub Stepwell/${AWS::StackName}
+      MetricName: ProviderFailures
+      Dimensions: [{Name: service, Value: stepwell}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: 10
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  BudgetWarningAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmName: !Sub ${AWS::StackName}-budget-80
+      AlarmDescription: 80% of the month's budget is spent. See docs/runbook.md#budget-80.
+      Namespace: !Sub Stepwell/${AWS::StackName}
+      MetricName: BudgetUsed
+      Dimensions: [{Name: service, Value: stepwell}]
+      Statistic: Maximum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: 80
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  BudgetSpentAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmName: !Sub ${AWS::StackName}-budget-100
+      AlarmDescription: The month's budget is spent. See docs/runbook.md#budget-100.
+      Namespace: !Sub Stepwell/${AWS::StackName}
+      MetricName: BudgetUsed
+      Dimensions: [{Name: service, Value: stepwell}]
+      Statistic: Maximum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: 100
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  # The alarms for stuck tasks and budgets hear from tick, so its silence must be heard too.
+  TickAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmName: !Sub ${AWS::StackName}-tick-stopped
+      AlarmDescription: The tick function keeps failing, or isn't called. See docs/runbook.md#tick-stopped.
+      Namespace: AWS/Lambda
+      MetricName: Errors
+      Dimensions: [{Name: FunctionName, Value: !Ref TickFunction}]
+      Statistic: Average
+      Period: 300
+      EvaluationPeriods: 3
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: 0.5
+      TreatMissingData: breaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  Dashboard:
+    Type: AWS::CloudWatch::Dashboard
+    Condition: HasDashboard
+    Properties:
+      # Dashboards' names are shared by all regions.
+      DashboardName: !Sub ${AWS::StackName}-${AWS::Region}
+      DashboardBody: !Sub |
+        {"widgets": [
+          {"type": "metric", "width": 12, "height": 6, "properties": {
+            "title": "Tasks", "region": "${AWS::Region}", "period": 300, "metrics": [
+              ["Stepwell/${AWS::StackName}", "Tasks", "service", "stepwell", {"stat": "Sum"}],
+              ["Stepwell/${AWS::StackName}", "FailedTasks", "service", "stepwell", {"stat": "Sum"}],
+              ["Stepwell/${AWS::StackName}", "StuckTasks", "service", "stepwell", {"stat": "Sum"}]]}},
+          {"type": "metric", "width": 12, "height": 6, "properties": {
+            "title": "Latency", "region": "${AWS::Region}", "period": 300, "metrics": [
+              ["Stepwell/${AWS::StackName}", "FirstOutput", "service", "stepwell", {"stat": "p50"}],
+              ["Stepwell/${AWS::StackName}", "FirstOutput", "service", "stepwell", {"stat": "p95"}],
+              ["Stepwell/${AWS::StackName}", "TaskTime", "service", "stepwell", {"stat": "p50"}],
+              ["Stepwell/${AWS::StackName}", "TaskTime", "service", "stepwell", {"stat": "p95"}]]}},
+          {"type": "metric", "width": 12, "height": 6, "properties": {
+            "title": "Faults and provider failures", "region": "${AWS::Region}", "period": 300, "metrics": [
+              ["Stepwell/${AWS::StackName}", "Faults", "service", "stepwell", {"stat": "Sum"}],
+              ["Stepwell/${AWS::StackName}", "ProviderFailures", "service", "stepwell", {"stat": "Sum"}]]}},
+          {"type": "metric", "width": 12, "height": 6, "properties": {
+            "title": "Function errors and throttles", "region": "${AWS::Region}", "period": 300, "metrics": [
+              ["AWS/Lambda", "Errors", "FunctionName", "${AWS::StackName}-api", {"stat": "Sum"}],
+              ["AWS/Lambda", "Errors", "FunctionName", "${AWS::StackName}-task", {"stat": "Sum"}],
+              ["AWS/Lambda", "Errors", "FunctionName", "${AWS::StackName}-ingest", {"stat": "Sum"}],
+              ["AWS/Lambda", "Throttles", "FunctionName", "${AWS::StackName}-api", {"stat": "Sum"}],
+              ["AWS/Lambda", "Throttles", "FunctionName", "${AWS::StackName}-task", {"stat": "Sum"}]]}},
+          {"type": "metric", "width": 12, "height": 6, "properties": {
+            "title": "Cost of tasks", "region": "${AWS::Region}", "period": 300, "metrics": [
+              ["Stepwell/${AWS::StackName}", "Cost", "service", "stepwell", {"stat": "Sum"}]]}},
+          {"type": "metric", "width": 12, "height": 6, "properties": {
+            "title": "Tokens", "region": "${AWS::Region}", "period": 300, "metrics": [
+              ["Stepwell/${AWS::StackName}", "Tokens", "service", "stepwell", {"stat": "Sum"}]]}},
+          {"type": "metric", "width": 12, "height": 6, "properties": {
+            "title": "Budget used, from 80%", "region": "${AWS::Region}", "period": 300, "metrics": [
+              ["Stepwell/${AWS::StackName}", "BudgetUsed", "service", "stepwell", {"stat": "Maximum"}]]}}
+        ]}
 
   # Policies
 
@@ -396,6 +598,16 @@ Resources:
               - !Sub arn:${AWS::Partition}:bedrock:*::foundation-model/*
               - !Sub arn:${AWS::Partition}:bedrock:*:${AWS::AccountId}:inference-profile/*
 
+  ExportTraces:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: [secretsmanager:GetSecretValue]
+            Resource: !Ref KeysSecret
+
   UseOpenSearch:
     Type: AWS::IAM::ManagedPolicy
     Condition: HasOpenSearch
@@ -427,6 +639,9 @@ Resources:
             Resource: !Ref KeysSecret
 
 Outputs:
+  AlarmTopic:
+    Description: The SNS topic that every alarm notifies.
+    Value: !Ref AlarmTopic
   Url:
     Description: The web app and the API.
     Value: !GetAtt ApiFunctionUrl.FunctionUrl

@@ -44,7 +44,11 @@ def who_may(action, resource):
     [
         ("secretsmanager:GetSecretValue", "AdminSecret", {"api", "stream"}),
         ("secretsmanager:PutSecretValue", "AdminSecret", set()),
-        ("secretsmanager:GetSecretValue", "KeysSecret", {"api", "stream", "task", "ingest"}),
+        (
+            "secretsmanager:GetSecretValue",
+            "KeysSecret",
+            {"api", "stream", "task", "ingest", "tick"},
+        ),
         ("secretsmanager:PutSecretValue", "KeysSecret", {"api", "stream"}),
         ("states:StartExecution", "-task", {"api", "stream", "task", "tick"}),
         ("states:StartExecution", "-ingest", {"api", "stream", "ingest", "tick"}),

@@ -44,6 +44,7 @@ from stepwell.api.limits import BodyLimit
 from stepwell.api.problems import Problem, answer_errors_with_problems
 from stepwell.api.site import Site
 from stepwell.services.records import Key, Value
+from stepwell.services.telemetry import guard_library_logs
 from stepwell.settings import Settings
 from stepwell.wiring.application import Application
 from stepwell.wiring.core import Core
@@ -68,7 +69,9 @@ async def health(app: App) -> Health:
 
 
 def create_app(application: Application | None = None) -> FastAPI:
-    application = application or Application(Core(Settings()))
+    if application is None:
+        guard_library_logs()
+        application = Application(Core(Settings()))
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
