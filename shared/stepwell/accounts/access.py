@@ -51,6 +51,10 @@ class Access(Value):
         others = tuple(writer for writer in (self.owner, *self.writers) if writer != user_id)
         return self.model_copy(update={"owner": user_id, "writers": others})
 
+    def is_only(self, user_id: str) -> bool:
+        """Whether nobody but this user can read."""
+        return self.members == (user_id,) and not (self.everyone or self.guests)
+
     def admits(self, audience: "Access") -> bool:
         """Whether all who can read something with that access can read this too."""
         if audience.everyone:

@@ -1,7 +1,35 @@
 """The memory feature."""
 
+from functools import cached_property
+
+from stepwell.memory import recall
+from stepwell.memory.dossier import Dossier
+from stepwell.memory.facts import Facts
+from stepwell.memory.recall import Recall
+from stepwell.memory.remember import Remember
+from stepwell.memory.summaries import Summaries
+from stepwell.tasks.registry import Registry
 from stepwell.wiring.feature import Feature
 
 
 class MemoryFeature(Feature):
-    pass
+    @cached_property
+    def facts(self) -> Facts:
+        return Facts(self.core.table)
+
+    @cached_property
+    def recall(self) -> Recall:
+        return Recall(self.facts)
+
+    @cached_property
+    def summaries(self) -> Summaries:
+        return Summaries(self.core.table, self.app.conversations)
+
+    @cached_property
+    def dossier(self) -> Dossier:
+        return Dossier(self.facts, self.summaries, parts={})
+
+    def register(self, registry: Registry) -> None:
+        registry.preparers[recall.NAME] = self.recall.prepare
+        registry.sections.append(("memory", self.recall.section))
+        registry.add_tools(Remember(self.core.table, self.facts, self.recall))

@@ -1,0 +1,1 @@
+"""What is remembered about each user, and is never shown to another."""
