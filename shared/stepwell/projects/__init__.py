@@ -1,0 +1,1 @@
+"""Projects: members, instructions, shared collections and conversations, and a board."""

@@ -1,0 +1,42 @@
+"""Removes what a deleted project leaves. Its conversations go back to those who own them."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from datetime import datetime
+from functools import partial
+
+from stepwell.accounts.access import Access
+from stepwell.projects.records import Membership, Project, partition
+from stepwell.services.table import Table, until_accepted
+from stepwell.services.writes import Delete
+from stepwell.tasks.conversation import Conversation, Seat
+from stepwell.tasks.conversations import storing
+
+
+@dataclass(frozen=True)
+class Erasure:
+    table: Table
+    erase_folder: Callable[[str], Awaitable[None]]
+
+    async def erase(self, project_id: str, by: datetime) -> None:
+        project = await self.table.get(Project, Project.at(project_id))
+        if project is None or project.erase_at is None or project.erase_at > by:
+            return
+        cursor = None
+        while True:
+            seats = await self.table.listed(Seat, f"conversations#{project_id}", cursor=cursor)
+            for seat in seats.items:
+                await until_accepted(partial(self._release, seat))
+            if not (cursor := seats.next):
+                break
+        await self.erase_folder(project_id)
+        await self.table.write(*(Delete(Membership.at(m, project_id)) for m in project.roles))
+        await self.table.erase(partition(project_id), keep=project.key)
+        await self.table.write(Delete(project))
+
+    async def _release(self, seat: Seat) -> None:
+        conversation = await self.table.get(Conversation, Conversation.at(seat.conversation_id))
+        if conversation and conversation.project_id == seat.holder and not conversation.erase_at:
+            conversation.project_id = None
+            conversation.access = Access(owner=conversation.access.owner)
+            await self.table.write(*storing(conversation), Delete(seat.key))
