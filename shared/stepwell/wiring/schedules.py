@@ -1,7 +1,43 @@
-"""The schedules feature."""
+"""The schedules feature, with the inbox."""
 
+from functools import cached_property
+
+from stepwell.schedules import briefing, notices, records
+from stepwell.schedules.firing import Firing
+from stepwell.schedules.inbox import Inbox
+from stepwell.schedules.schedules import Schedules
+from stepwell.schedules.webhook import Webhooks
+from stepwell.tasks.registry import DueHandler, Registry
+from stepwell.tasks.turn import Turn
 from stepwell.wiring.feature import Feature
 
 
 class SchedulesFeature(Feature):
-    pass
+    @cached_property
+    def schedules(self) -> Schedules:
+        return Schedules(self.core.table, self.app.conversations)
+
+    @cached_property
+    def firing(self) -> Firing:
+        app, core = self.app, self.core
+        return Firing(core.table, core.users, app.conversations, app.tasks, self.schedules)
+
+    @cached_property
+    def inbox(self) -> Inbox:
+        return Inbox(self.core.table, self.app.tasks)
+
+    @cached_property
+    def webhooks(self) -> Webhooks:
+        return Webhooks(self.core.table, self.core.users, self.inbox, self.app.connectors.guard)
+
+    @property
+    def due_handlers(self) -> dict[str, DueHandler]:
+        return {records.DUE_KIND: self.firing.fire, notices.DUE_KIND: self.webhooks.deliver_due}
+
+    def register(self, registry: Registry) -> None:
+        registry.preparers[briefing.NAME] = self._brief
+        registry.endings.append(notices.noting_the_end)
+        registry.observers.append(notices.ApprovalWatch(self.core.table))
+
+    async def _brief(self, turn: Turn) -> str:
+        return await briefing.brief(self.core.table, self.app.tasks, turn)

@@ -1,0 +1,3 @@
+from tests.support.asking import desk
+
+__all__ = ["desk"]
