@@ -60,7 +60,7 @@ class ImportedExpert(ExpertView):
     """How many collections and catalogs it named that the caller can't read here."""
 
 
-class RevisionView(DefinitionView):
+class ExpertRevision(DefinitionView):
     number: int
     published_at: datetime
 
@@ -192,13 +192,13 @@ async def publish_draft(app: App, user: Caller, expert_id: str) -> ExpertDetail:
 @router.get("/{expert_id}/revisions")
 async def list_revisions(
     app: App, user: Caller, expert_id: str, cursor: str | None = None
-) -> Page[RevisionView]:
+) -> Page[ExpertRevision]:
     """For its owner: an old revision may hold what was taken out before it was shared."""
     expert = await app.experts.roster.find(user, expert_id, Right.OWN)
     page = await app.experts.roster.revisions(expert, cursor)
     shown = await asyncio.gather(*(_definition(app, user, each.definition) for each in page.items))
     views = [
-        RevisionView(**dict(view), number=revision.number, published_at=revision.published_at)
+        ExpertRevision(**dict(view), number=revision.number, published_at=revision.published_at)
         for revision, view in zip(page.items, shown, strict=True)
     ]
     return Page(items=views, next=page.next)
