@@ -56,18 +56,22 @@ function Findings({ stage }: { stage: Stage }) {
           “{query}”
         </Text>
       ))}
-      {stage.evidence.map((glimpse, index) => (
-        <div key={index}>
-          <Text size="xs" fw={500} truncate>
-            {glimpse.n != null && `[${glimpse.n}] `}
-            {glimpse.path}
-            {glimpse.score != null && ` · ${glimpse.score.toFixed(2)}`}
-          </Text>
-          <Text size="xs" c="dimmed" lineClamp={2}>
-            {glimpse.excerpt}
-          </Text>
-        </div>
-      ))}
+      <Glimpses evidence={stage.evidence} />
     </Stack>
   );
+}
+
+export function Glimpses({ evidence }: Pick<Stage, "evidence">) {
+  return evidence.map((glimpse, index) => (
+    <div key={index}>
+      <Text size="xs" fw={500} truncate>
+        {glimpse.n != null && `[${glimpse.n}] `}
+        {glimpse.path}
+        {glimpse.score != null && ` · ${glimpse.score.toFixed(2)}`}
+      </Text>
+      <Text size="xs" c="dimmed" lineClamp={2}>
+        {glimpse.excerpt}
+      </Text>
+    </div>
+  ));
 }
