@@ -5,6 +5,7 @@ import type { ExtraProps } from "react-markdown";
 import { CopyIcon } from "@/ui/CopyIcon";
 
 import classes from "./Markdown.module.css";
+import { Maths } from "./Maths";
 
 const Coloured = lazy(() => import("./Coloured"));
 
@@ -12,7 +13,8 @@ export function CodeBlock({ node, children }: ComponentProps<"pre"> & ExtraProps
   const code = node?.children[0];
   if (code?.type !== "element") return <pre>{children}</pre>;
   const text = textOf(code);
-  const language = /language-(\S+)/.exec(String(code.properties.className))?.[1];
+  const language = /language-([^\s,]+)/.exec(String(code.properties.className))?.[1];
+  if (language === "math") return <Maths tex={text} displayed />;
   // A marked passage matters more than colours.
   const unmarked = code.children.every((child) => child.type === "text");
   return (

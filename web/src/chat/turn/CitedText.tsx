@@ -1,5 +1,5 @@
 import { Tooltip } from "@mantine/core";
-import { createContext, use, useMemo, type ComponentProps } from "react";
+import { createContext, use, useDeferredValue, useMemo, type ComponentProps } from "react";
 import type { Options } from "react-markdown";
 
 import type { Citation } from "@/api/types";
@@ -15,13 +15,14 @@ const COMPONENTS = { cite: Mark };
 
 /** An answer whose `[n]` marks lead to their passages. */
 export function CitedText({ text, citations }: { text: string; citations: readonly Citation[] }) {
+  const drawn = useDeferredValue(text); // Typing and scrolling go before a long answer's next word.
   const plugins = useMemo<Options["rehypePlugins"]>(
     () => [[rehypeMarks, citations.map(({ n }) => n)]],
     [citations],
   );
   return (
     <Citations value={citations}>
-      <Markdown text={text} plugins={plugins} components={COMPONENTS} />
+      <Markdown text={drawn} plugins={plugins} components={COMPONENTS} maths />
     </Citations>
   );
 }

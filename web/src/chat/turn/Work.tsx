@@ -14,7 +14,7 @@ import { ToolCard, type Decide } from "./ToolCard";
 export const Work = memo(function Work({ part, decide }: { part: Part; decide?: Decide }) {
   switch (part.kind) {
     case "text":
-      return <Markdown text={part.text} />;
+      return <Markdown text={part.text} maths />;
     case "reasoning":
       return (
         <Fold icon={<Brain />} label={t("Reasoning")}>
