@@ -38,3 +38,29 @@ def add_documents(client, collection_id, files):
     added = client.post(f"{here}/documents", files=parts).raise_for_status().json()["items"]
     wait_until(lambda: client.get(here).json()["counts"]["indexing"] == 0, what="indexing")
     return {document["path"]: document["id"] for document in added}
+
+
+def choose(within, thing, item):
+    """Picks an item from the menu of a conversation or a file."""
+    button(within, f"Options for {thing}").click()
+    getattr(within, "page", within).get_by_role("menuitem", name=item).click()
+
+
+def drop(target, files):
+    """Drops files, given as texts by name, on an element."""
+    transfer = target.evaluate_handle(
+        """(_, files) => {
+            const transfer = new DataTransfer();
+            for (const [name, text] of Object.entries(files))
+                transfer.items.add(new File([text], name));
+            return transfer;
+        }""",
+        files,
+    )
+    target.dispatch_event("drop", {"dataTransfer": transfer})
+
+
+def new_conversation(client, **form):
+    """Returns its screen's path, and its path in the API."""
+    made = client.post("/api/conversations", json=form).raise_for_status().json()
+    return f"/c/{made['id']}", f"/api/conversations/{made['id']}"

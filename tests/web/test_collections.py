@@ -34,7 +34,7 @@ def test_an_uploaded_folder_gives_an_answer_whose_mark_opens_the_passage(
 
     add_documents(member, collection, {"harbour/manual.md": "The bell is gone."})
     button(page, "Source 1").click()
-    source = page.get_by_role("complementary", name="Source")
+    source = page.get_by_role("tabpanel", name="Source")
     expect(source.locator("mark")).to_have_text(FACT)
     expect(source.locator("mark")).to_be_in_viewport()
     expect(source).to_contain_text("This is the revision that was quoted.")

@@ -14,6 +14,12 @@ export const conversationList = paged([...CONVERSATIONS, "list"], (cursor) =>
   body(api.GET("/api/conversations", { params: { query: { cursor } } })),
 );
 
+export function conversationSearch(q: string) {
+  return paged([...CONVERSATIONS, "search", q], (cursor) =>
+    body(api.GET("/api/conversations", { params: { query: { cursor, q } } })),
+  );
+}
+
 export function conversationQuery(id: string) {
   return queryOptions({
     queryKey: [...CONVERSATIONS, id],

@@ -17,7 +17,7 @@ export function useIdempotencyKey() {
 }
 
 // `crypto.randomUUID` is missing where the app is served over plain HTTP to another machine.
-function randomKey(): string {
+export function randomKey(): string {
   const bytes = crypto.getRandomValues(new Uint8Array(16));
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }

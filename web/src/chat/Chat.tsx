@@ -1,11 +1,10 @@
 import { Box, Text } from "@mantine/core";
-import { useInfiniteQuery, useMutation } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 import { ArrowDown } from "lucide-react";
 import { useStickToBottom } from "use-stick-to-bottom";
 
-import { refresh } from "@/api/cache";
-import { conversationList, messageList, sendMessage } from "@/api/conversations";
-import { useIdempotencyKey } from "@/api/idempotency";
+import { queryClient, refresh } from "@/api/cache";
+import { CONVERSATIONS, messageList } from "@/api/conversations";
 import { stopTask } from "@/api/tasks";
 import type { Conversation } from "@/api/types";
 import { t } from "@/i18n";
@@ -14,16 +13,15 @@ import { IconButton } from "@/ui/IconButton";
 import { Loaded } from "@/ui/Loaded";
 import { ShowMore } from "@/ui/ShowMore";
 
-import { SetupControls } from "./attachments/SetupControls";
 import { BudgetWarning } from "./BudgetWarning";
 import classes from "./Chat.module.css";
-import { Composer, type Outgoing } from "./composer/Composer";
+import { Composer } from "./composer/Composer";
 import { isActive } from "./events/progress";
 import { Header } from "./Header";
 import { Transcript } from "./Transcript";
+import { useDelivery, type Outgoing } from "./useDelivery";
+import { useLiveMessages } from "./useLiveMessages";
 import { useSetup } from "./useSetup";
-
-const SHARED_POLL_MS = 4_000;
 
 export function Chat({
   conversation,
@@ -32,16 +30,12 @@ export function Chat({
   conversation: Conversation;
   onUnfold?: () => void;
 }) {
-  const { id, members, owner_id } = conversation;
+  const { id, owner_id } = conversation;
   const me = useMe();
   const list = messageList(id);
-  const messages = useInfiniteQuery({
-    ...list,
-    staleTime: 0,
-    refetchInterval: members.length ? SHARED_POLL_MS : false,
-  });
+  const messages = useLiveMessages(conversation);
   const setup = useSetup(conversation);
-  const idempotency = useIdempotencyKey();
+  const deliver = useDelivery();
   const { scrollRef, contentRef, isAtBottom, scrollToBottom } = useStickToBottom({
     initial: "instant",
     resize: "instant",
@@ -55,9 +49,14 @@ export function Chat({
 
   async function send(message: Outgoing) {
     await setup.saved();
-    await sendMessage(id, message, idempotency.keyFor(message));
-    idempotency.settle();
-    void refresh(conversationList.queryKey, list.queryKey);
+    await deliver(id, message);
+    // A refresh reads every page that is loaded, and the reader is back at the newest now.
+    queryClient.setQueryData(
+      list.queryKey,
+      (loaded) =>
+        loaded && { pages: loaded.pages.slice(0, 1), pageParams: loaded.pageParams.slice(0, 1) },
+    );
+    void refresh(CONVERSATIONS, list.queryKey);
     void scrollToBottom("instant");
   }
 
@@ -90,11 +89,10 @@ export function Chat({
         {conversation.can_write ? (
           <Composer
             draft={id}
+            setup={{ value: setup.value, onChange: owned ? setup.change : undefined }}
             onSend={send}
             onStop={running && (() => stopping.mutate(running.task_id))}
-          >
-            <SetupControls value={setup.value} onChange={owned ? setup.change : undefined} />
-          </Composer>
+          />
         ) : (
           <Text size="sm" c="dimmed" ta="center">
             {t("You can read this conversation, but not write in it.")}

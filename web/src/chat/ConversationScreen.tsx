@@ -8,14 +8,14 @@ import { hasStatus } from "@/api/problem";
 import { t } from "@/i18n";
 import { OpenPane } from "@/shell/panes";
 import { Empty } from "@/ui/Empty";
-import { Failure } from "@/ui/Failure";
+import { Loaded } from "@/ui/Loaded";
 
 import { Chat } from "./Chat";
 import { Beside } from "./pane/Beside";
 import { SOURCE, usePanes } from "./pane/usePanes";
 import { OpenSource } from "./turn/SourceLink";
 
-export function ConversationScreen({ id }: { id: string }) {
+export default function ConversationScreen({ id }: { id: string }) {
   const conversation = useQuery(conversationQuery(id));
   const panes = usePanes();
   if (hasStatus(conversation.error, 404)) {
@@ -34,7 +34,7 @@ export function ConversationScreen({ id }: { id: string }) {
   if (!conversation.data) {
     return (
       <Box p="xl">
-        <Failure error={conversation.error} retry={conversation.refetch} />
+        <Loaded query={conversation}>{() => null}</Loaded>
       </Box>
     );
   }

@@ -6,23 +6,17 @@ import { useLocation, useSearchParams } from "wouter";
 
 import { refresh } from "@/api/cache";
 import { collectionsQuery } from "@/api/collections";
-import {
-  changeConversation,
-  CONVERSATIONS,
-  createConversation,
-  sendMessage,
-} from "@/api/conversations";
-import { useIdempotencyKey } from "@/api/idempotency";
+import { changeConversation, CONVERSATIONS, createConversation } from "@/api/conversations";
 import { t } from "@/i18n";
 import { plugged, type Setup } from "@/shell/features";
 import { Plugged } from "@/shell/Plugged";
 
-import { SetupControls } from "./attachments/SetupControls";
 import { BudgetWarning } from "./BudgetWarning";
 import classes from "./Chat.module.css";
-import { Composer, type Outgoing } from "./composer/Composer";
+import { Composer } from "./composer/Composer";
 import { ModelBadge } from "./ModelBadge";
 import { Suggestions } from "./Suggestions";
+import { useDelivery, type Outgoing } from "./useDelivery";
 
 export function NewChatScreen() {
   const [search] = useSearchParams();
@@ -37,7 +31,9 @@ export function NewChatScreen() {
   });
   const collections = useQuery(collectionsQuery);
   const start = useStart(setup);
-  const asking = useMutation({ mutationFn: (content: string) => start({ content, images: [] }) });
+  const asking = useMutation({
+    mutationFn: (content: string) => start({ content, images: [], files: [] }),
+  });
   useDocumentTitle("Stepwell");
 
   return (
@@ -56,9 +52,7 @@ export function NewChatScreen() {
         </Stack>
         <div>
           <BudgetWarning />
-          <Composer draft="new" onSend={start}>
-            <SetupControls value={setup} onChange={setSetup} />
-          </Composer>
+          <Composer draft="new" setup={{ value: setup, onChange: setSetup }} onSend={start} />
         </div>
         <Plugged
           parts={plugged("openings")}
@@ -82,13 +76,15 @@ export function NewChatScreen() {
 function useStart(setup: Setup) {
   const [, navigate] = useLocation();
   const made = useRef<string>(undefined);
-  const idempotency = useIdempotencyKey();
+  const deliver = useDelivery();
   return async (message: Outgoing) => {
+    // Fetched while the message is sent. If that fails, the route tries again and says so.
+    import("./ConversationScreen").catch(() => {});
     const { id } = await (made.current
       ? changeConversation(made.current, setup)
       : createConversation(setup));
     made.current = id;
-    await sendMessage(id, message, idempotency.keyFor(message));
+    await deliver(id, message);
     void refresh(CONVERSATIONS);
     navigate(`/c/${id}`);
   };

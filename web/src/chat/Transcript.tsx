@@ -26,7 +26,10 @@ export function Transcript({
           question={question}
           answer={answer}
           last={index === exchanges.length - 1}
-          mine={[question.author_id, conversation.owner_id].includes(me.id)}
+          mine={
+            conversation.can_write && [question.author_id, conversation.owner_id].includes(me.id)
+          }
+          shared={conversation.members.length > 0}
         />
       ))}
     </Stack>

@@ -34,3 +34,7 @@ export function formatTime(time: string): string {
   const style = { dateStyle: "medium", timeStyle: "short" } as const;
   return new Intl.DateTimeFormat(i18next.language, style).format(new Date(time));
 }
+
+export function formatMonth(time: Date): string {
+  return new Intl.DateTimeFormat(i18next.language, { year: "numeric", month: "long" }).format(time);
+}

@@ -1,11 +1,14 @@
 /** Text that is typed but not yet sent. It outlives a reload, and goes at sign-out. */
-import { useState } from "react";
+import { useRef, useState } from "react";
 
 const PREFIX = "stepwell.draft.";
 
-export function useDraft(name: string): [string, (text: string) => void] {
+/** Gives the text, its setter, and a getter for code that has awaited something since. */
+export function useDraft(name: string): [string, (text: string) => void, () => string] {
   const [text, setText] = useState(() => localStorage.getItem(PREFIX + name) ?? "");
+  const latest = useRef(text);
   const change = (next: string) => {
+    latest.current = next;
     setText(next);
     try {
       if (next) localStorage.setItem(PREFIX + name, next);
@@ -14,7 +17,7 @@ export function useDraft(name: string): [string, (text: string) => void] {
       // The browser's storage is full. The text is still on the screen.
     }
   };
-  return [text, change];
+  return [text, change, () => latest.current];
 }
 
 export function forgetDrafts() {

@@ -1,5 +1,5 @@
 import { Avatar, Menu, Text, UnstyledButton, useMantineColorScheme } from "@mantine/core";
-import { ChevronsUpDown, LogOut } from "lucide-react";
+import { ChevronsUpDown, LogOut, UserRound } from "lucide-react";
 
 import { language, LANGUAGES, switchLanguage, t, type Language } from "@/i18n";
 import { forgetDrafts } from "@/session/drafts";
@@ -18,7 +18,9 @@ export function AccountMenu() {
           className={classes.account}
           aria-label={t("Account: {{name}}", { name: me.name })}
         >
-          <Avatar name={me.name} color="well" size={28} />
+          <Avatar color="well" size={28}>
+            <UserRound />
+          </Avatar>
           <Text size="sm" fw={500} flex={1} truncate>
             {me.name}
           </Text>

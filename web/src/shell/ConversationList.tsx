@@ -10,21 +10,31 @@ import { t } from "@/i18n";
 import { Loaded } from "@/ui/Loaded";
 import { ShowMore } from "@/ui/ShowMore";
 
+import { byPeriod } from "./periods";
 import classes from "./Sidebar.module.css";
 
+/** For conversations that others share, or that a schedule starts. */
+const POLL_MS = 60_000;
+
 export function ConversationList() {
-  const list = useInfiniteQuery(conversationList);
+  const list = useInfiniteQuery({ ...conversationList, refetchInterval: POLL_MS });
   return (
-    <Box mt="md">
-      <Text size="xs" fw={500} c="dimmed" px={10} pb={6}>
-        {t("Conversations")}
-      </Text>
+    <Box component="section" aria-label={t("Conversations")}>
       <Loaded query={list}>
         {(conversations) =>
           conversations.length ? (
-            conversations.map((each) => <Row key={each.id} conversation={each} />)
+            byPeriod(conversations).map(([period, members]) => (
+              <div key={period} role="group" aria-label={period}>
+                <Text size="xs" fw={500} c="dimmed" px={10} pt="md" pb={6}>
+                  {period}
+                </Text>
+                {members.map((each) => (
+                  <Row key={each.id} conversation={each} />
+                ))}
+              </div>
+            ))
           ) : (
-            <Text size="xs" c="dimmed" px={10}>
+            <Text size="xs" c="dimmed" px={10} pt="md">
               {t("Ask a question, and it will be kept here.")}
             </Text>
           )

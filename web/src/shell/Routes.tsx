@@ -3,7 +3,6 @@ import { Compass } from "lucide-react";
 import { lazy } from "react";
 import { Link, Route, Switch, useSearch } from "wouter";
 
-import { ConversationScreen } from "@/chat/ConversationScreen";
 import { NewChatScreen } from "@/chat/NewChatScreen";
 import { t } from "@/i18n";
 import { useMe } from "@/session/me";
@@ -14,6 +13,7 @@ import { plugged } from "./features";
 const AdminScreen = lazy(() => import("@/admin/AdminScreen"));
 const CollectionScreen = lazy(() => import("@/collections/CollectionScreen"));
 const CollectionsScreen = lazy(() => import("@/collections/CollectionsScreen"));
+const ConversationScreen = lazy(() => import("@/chat/ConversationScreen"));
 const DocumentScreen = lazy(() => import("@/documents/DocumentScreen"));
 const TaskScreen = lazy(() => import("@/tasks/TaskScreen"));
 const TasksScreen = lazy(() => import("@/tasks/TasksScreen"));

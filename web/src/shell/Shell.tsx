@@ -1,19 +1,24 @@
 import { AppShell, Burger, Drawer, Group } from "@mantine/core";
-import { useDisclosure, useMediaQuery } from "@mantine/hooks";
-import { Suspense } from "react";
+import { useDisclosure, useHotkeys, useMediaQuery } from "@mantine/hooks";
+import { lazy, Suspense } from "react";
 import { useLocation } from "wouter";
 
 import { t } from "@/i18n";
 import { CrashGuard } from "@/ui/CrashGuard";
+import { Loading } from "@/ui/Loaded";
 import { Logo } from "@/ui/Logo";
 
 import { Routes } from "./Routes";
 import { Sidebar } from "./Sidebar";
 
+const Palette = lazy(() => import("./Palette"));
+
 export function Shell() {
   const [location] = useLocation();
   const wide = useMediaQuery("(min-width: 48em)", true, { getInitialValueInEffect: false });
   const [menuOpen, menu] = useDisclosure();
+  const [paletteOpen, palette] = useDisclosure();
+  useHotkeys([["mod+K", palette.open]], [], true);
   return (
     <AppShell
       header={{ height: wide ? 0 : 48 }}
@@ -22,7 +27,7 @@ export function Shell() {
     >
       {wide ? (
         <AppShell.Navbar bg="var(--surface)">
-          <Sidebar />
+          <Sidebar onSearch={palette.open} />
         </AppShell.Navbar>
       ) : (
         <AppShell.Header>
@@ -34,6 +39,7 @@ export function Shell() {
             opened={menuOpen}
             onClose={menu.close}
             position="left"
+            attributes={{ content: { "aria-label": t("Menu") } }}
             size={300}
             zIndex={150}
             withCloseButton={false}
@@ -44,18 +50,26 @@ export function Shell() {
               style={{ height: "100%" }}
               onClick={({ target }) => (target as Element).closest("a") && menu.close()}
             >
-              <Sidebar />
+              <Sidebar
+                onSearch={() => {
+                  menu.close();
+                  palette.open();
+                }}
+              />
             </nav>
           </Drawer>
         </AppShell.Header>
       )}
       <AppShell.Main h="100dvh">
         <CrashGuard key={location.split("/", 3).join("/")}>
-          <Suspense>
+          <Suspense fallback={<Loading p="xl" />}>
             <Routes />
           </Suspense>
         </CrashGuard>
       </AppShell.Main>
+      <CrashGuard quiet>
+        <Suspense>{paletteOpen && <Palette onClosed={palette.close} />}</Suspense>
+      </CrashGuard>
     </AppShell>
   );
 }

@@ -1,17 +1,28 @@
-import { Box, Stack } from "@mantine/core";
+import { Box, Group, Stack } from "@mantine/core";
+import { Search } from "lucide-react";
 
+import { t } from "@/i18n";
+import { IconButton } from "@/ui/IconButton";
 import { Logo } from "@/ui/Logo";
 
 import { AccountMenu } from "./AccountMenu";
 import { ConversationList } from "./ConversationList";
 import { Places } from "./Places";
 
-export function Sidebar() {
+const SHORTCUT = /Mac|iPad/.test(navigator.userAgent) ? "⌘K" : "Ctrl+K";
+
+export function Sidebar({ onSearch }: { onSearch: () => void }) {
   return (
     <Stack h="100%" gap={0}>
-      <Box px="md" py={14}>
+      <Group pl="md" pr="xs" py={12} justify="space-between">
         <Logo />
-      </Box>
+        <IconButton
+          icon={Search}
+          label={t("Search conversations")}
+          hint={SHORTCUT}
+          onClick={onSearch}
+        />
+      </Group>
       <Box flex={1} px="xs" pb="xs" style={{ overflowY: "auto" }}>
         <Places />
         <ConversationList />

@@ -12,7 +12,7 @@ interface Props {
 
 export function DataTable({ headings, minWidth = 560, children }: Props) {
   return (
-    <Table.ScrollContainer minWidth={minWidth} type="native" pos="relative">
+    <Table.ScrollContainer minWidth={minWidth} type="native" pos="relative" tabIndex={0}>
       <Table>
         <Table.Thead>
           <Table.Tr>

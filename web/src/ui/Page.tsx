@@ -27,7 +27,7 @@ export function Page({ title, description, trail, actions, children }: Props) {
                 </Text>
               )}
             </Stack>
-            <Group gap="xs">{actions}</Group>
+            {actions && <Group gap="xs">{actions}</Group>}
           </Group>
           {children}
         </Stack>

@@ -1,4 +1,4 @@
-import { Tabs } from "@mantine/core";
+import { Box, Tabs } from "@mantine/core";
 import { Suspense, type ReactNode } from "react";
 import { useLocation } from "wouter";
 
@@ -23,13 +23,15 @@ export function RoutedTabs({ base, current, tabs }: Props) {
   if (!shown) return null;
   return (
     <Tabs value={shown.name} onChange={(name) => navigate(`${base}/${name}`)}>
-      <Tabs.List>
-        {tabs.map((tab) => (
-          <Tabs.Tab key={tab.name} value={tab.name}>
-            {tab.label}
-          </Tabs.Tab>
-        ))}
-      </Tabs.List>
+      <Box style={{ overflow: "auto hidden" }}>
+        <Tabs.List w="max-content" miw="100%">
+          {tabs.map((tab) => (
+            <Tabs.Tab key={tab.name} value={tab.name}>
+              {tab.label}
+            </Tabs.Tab>
+          ))}
+        </Tabs.List>
+      </Box>
       <Tabs.Panel key={shown.name} value={shown.name} pt="lg">
         <Suspense fallback={<Loading />}>{shown.content}</Suspense>
       </Tabs.Panel>

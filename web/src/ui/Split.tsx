@@ -13,12 +13,12 @@ interface Props {
   orientation?: "horizontal" | "vertical";
   first: ReactNode;
   second: ReactNode;
-  /** Hides the second side, which keeps its state. */
-  folded?: boolean;
+  /** Hides the other side, which keeps its state. */
+  only?: "first" | "second";
 }
 
 /** Two sides, with a divider that the pointer or the arrow keys move. */
-export function Split({ name, share, orientation = "horizontal", first, second, folded }: Props) {
+export function Split({ name, share, orientation = "horizontal", first, second, only }: Props) {
   const stored = `stepwell.split.${name}`;
   const initial = Number(localStorage.getItem(stored)) || share;
   const { ref, sizes, activeHandle, getHandleProps } = useSplitter<HTMLDivElement>({
@@ -35,16 +35,16 @@ export function Split({ name, share, orientation = "horizontal", first, second, 
       data-orientation={orientation}
       data-moving={activeHandle >= 0 || undefined}
     >
-      <div className={classes.side} style={{ flexGrow: sizes[0] }}>
+      <div className={classes.side} hidden={only === "second"} style={{ flexGrow: sizes[0] }}>
         {first}
       </div>
       <div
         className={classes.divider}
-        hidden={folded}
+        hidden={!!only}
         aria-label={t("Resize")}
         {...getHandleProps({ index: 0 })}
       />
-      <div className={classes.side} hidden={folded} style={{ flexGrow: sizes[1] }}>
+      <div className={classes.side} hidden={only === "first"} style={{ flexGrow: sizes[1] }}>
         {second}
       </div>
     </div>

@@ -38,7 +38,7 @@ export const theme = createTheme({
   },
 });
 
-/** Muted text is darker than the library's, to keep a contrast of 4.5 to 1. */
+/** Muted text and warm badges are darker than the library's, to keep a contrast of 4.5 to 1. */
 export const colours: CSSVariablesResolver = () => ({
   variables: {},
   light: {
@@ -47,6 +47,11 @@ export const colours: CSSVariablesResolver = () => ({
     "--mantine-color-placeholder": "#6c757d",
     "--mantine-color-error": "#c92a2a",
     "--mantine-color-default-border": "#dfe3e6",
+    "--mantine-color-orange-light-color": "#a63a05",
+    "--mantine-color-yellow-light-color": "#7f5400",
+    "--mantine-color-lime-light-color": "#456f08",
+    "--mantine-color-green-light-color": "#1f6f31",
+    "--mantine-color-teal-light-color": "#066b4c",
     "--surface": "#f6f8f8",
     "--surface-strong": "#e9eeee",
     "--highlight": "#fff0a8",

@@ -7,7 +7,7 @@ import { Link } from "wouter";
 import { api, body } from "@/api/client";
 import type { Schemas } from "@/api/types";
 import { t } from "@/i18n";
-import { formatMoney, formatNumber } from "@/i18n/format";
+import { formatMoney, formatMonth, formatNumber } from "@/i18n/format";
 import { DataTable } from "@/ui/DataTable";
 import { Form } from "@/ui/Form";
 import { Loaded } from "@/ui/Loaded";
@@ -87,7 +87,7 @@ function Limits({ report }: { report: Report }) {
 function Month({ report: { month, instance, roles, currency } }: { report: Report }) {
   const used = roles.filter(({ tokens }) => tokens > 0);
   return (
-    <Section title={t("Spent in {{month}}", { month })}>
+    <Section title={t("Spent in {{month}}", { month: formatMonth(new Date(`${month}-15`)) })}>
       <Gauge standing={instance} currency={currency} />
       {used.length > 0 && (
         <DataTable minWidth={0} headings={[t("Role"), t("Tokens"), t("Cost")]}>

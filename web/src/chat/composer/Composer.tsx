@@ -1,120 +1,72 @@
-import { FileButton, Group, Stack, Textarea } from "@mantine/core";
+import { FileButton, Group, Stack } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
-import { ArrowUp, ImagePlus, Square } from "lucide-react";
-import { useRef, useState, type ReactNode } from "react";
+import { ArrowUp, Paperclip, Square } from "lucide-react";
+import { useRef } from "react";
 
-import type { Image } from "@/api/types";
 import { t } from "@/i18n";
 import { useDraft } from "@/session/drafts";
+import type { SetupProps } from "@/shell/features";
 import { Failure } from "@/ui/Failure";
 import { IconButton } from "@/ui/IconButton";
+import { pickedFrom } from "@/ui/picked";
+import { useFileDrop } from "@/ui/useFileDrop";
 
+import { SetupControls } from "../attachments/SetupControls";
+import type { Outgoing } from "../useDelivery";
 import classes from "./Composer.module.css";
-import { MOST_IMAGES, readImage } from "./images";
-import { sends } from "./keys";
+import { EnclosedFiles } from "./EnclosedFiles";
+import { MessageBox } from "./MessageBox";
 import { Thumbnails } from "./Thumbnails";
-
-export interface Outgoing {
-  content: string;
-  images: Image[];
-}
+import { NONE, useEnclosures } from "./useEnclosures";
 
 interface Props {
   /** The name under which unsent text is kept. */
   draft: string;
+  setup: SetupProps;
   onSend: (message: Outgoing) => Promise<unknown>;
   /** Given while there is a task to stop. */
   onStop?: () => void;
-  /** Controls for what the conversation draws on. */
-  children: ReactNode;
 }
 
-export function Composer({ draft, onSend, onStop, children }: Props) {
+export function Composer({ draft, setup, onSend, onStop }: Props) {
   const [text, setText] = useDraft(draft);
-  const [images, setImages] = useState<Image[]>([]);
-  const resetPicker = useRef<() => void>(null);
-
-  const attaching = useMutation({
-    async mutationFn(files: File[]) {
-      if (images.length + files.length > MOST_IMAGES) {
-        throw new Error(t("A message takes up to {{count}} images.", { count: MOST_IMAGES }));
-      }
-      return Promise.all(files.map(readImage));
-    },
-    onSuccess: (added) => setImages((earlier) => [...earlier, ...added]),
-    onSettled: () => resetPicker.current?.(),
-  });
+  const { enclosures, setEnclosures, adding } = useEnclosures();
+  const { images, files } = enclosures;
+  const drop = useFileDrop(adding.mutate, { anywhere: true });
   // The box empties only once the server has the message, so a failure loses nothing.
   const sending = useMutation({
     mutationFn: onSend,
     onSuccess() {
       setText("");
-      setImages([]);
+      setEnclosures(NONE);
     },
     meta: { showsError: true },
   });
 
-  const empty = !text.trim() && !images.length;
-  const ready = !empty && !sending.isPending && !attaching.isPending;
-  const submit = () => ready && sending.mutate({ content: text.trim(), images });
+  const empty = !text.trim() && !images.length && !files.length;
+  const ready = !empty && !sending.isPending && !adding.isPending;
+  const submit = () => ready && sending.mutate({ content: text.trim(), images, files });
+  const add = (chosen: File[]) => adding.mutate(chosen.map(pickedFrom));
 
   return (
     <Stack gap="xs">
       <Failure error={sending.error} retry={submit} />
-      <div
-        className={classes.box}
-        onDragOver={(event) => event.dataTransfer.types.includes("Files") && event.preventDefault()}
-        onDrop={(event) => {
-          if (!event.dataTransfer.files.length) return;
-          event.preventDefault();
-          attaching.mutate([...event.dataTransfer.files]);
-        }}
-      >
-        <Thumbnails images={images} onChange={setImages} />
-        <Textarea
-          aria-label={t("Message")}
-          placeholder={t("Ask anything")}
-          variant="unstyled"
-          size="md"
-          px={6}
-          autosize
-          autoFocus={matchMedia("(pointer: fine)").matches}
-          maxRows={10}
-          value={text}
+      <div className={classes.box} {...drop}>
+        <Thumbnails images={images} onChange={(images) => setEnclosures({ images, files })} />
+        <EnclosedFiles files={files} onChange={(files) => setEnclosures({ images, files })} />
+        <MessageBox
+          text={text}
+          onText={setText}
           readOnly={sending.isPending}
-          onChange={(event) => setText(event.currentTarget.value)}
-          onKeyDown={(event) => {
-            if (!sends(event.nativeEvent)) return;
-            event.preventDefault();
-            submit();
-          }}
-          onPaste={({ clipboardData }) => {
-            // Office programs copy a picture of the text along with it. The text is what is meant.
-            if (clipboardData.files.length && !clipboardData.getData("text/plain")) {
-              attaching.mutate([...clipboardData.files]);
-            }
-          }}
+          setup={setup}
+          onSend={submit}
+          onFiles={add}
         />
         <Group gap={4} wrap="nowrap" align="flex-end">
-          <Group gap={4} flex={1} miw={0}>
-            <FileButton
-              accept="image/*"
-              multiple
-              resetRef={resetPicker}
-              onChange={attaching.mutate}
-            >
-              {(props) => (
-                <IconButton
-                  icon={ImagePlus}
-                  label={t("Attach images")}
-                  size={30}
-                  loading={attaching.isPending}
-                  {...props}
-                />
-              )}
-            </FileButton>
-            {children}
-          </Group>
+          <div className={classes.controls}>
+            <AttachButton busy={adding.isPending} onFiles={add} />
+            <SetupControls {...setup} />
+          </div>
           {onStop && (
             <IconButton
               icon={Square}
@@ -141,5 +93,26 @@ export function Composer({ draft, onSend, onStop, children }: Props) {
         </Group>
       </div>
     </Stack>
+  );
+}
+
+function AttachButton({ busy, onFiles }: { busy: boolean; onFiles: (files: File[]) => void }) {
+  const reset = useRef<() => void>(null);
+  const pick = (files: File[]) => {
+    onFiles(files);
+    reset.current?.();
+  };
+  return (
+    <FileButton multiple resetRef={reset} onChange={pick}>
+      {(props) => (
+        <IconButton
+          icon={Paperclip}
+          label={t("Attach files")}
+          size={30}
+          loading={busy}
+          {...props}
+        />
+      )}
+    </FileButton>
   );
 }

@@ -1,5 +1,6 @@
 import type { Image } from "@/api/types";
 import { t } from "@/i18n";
+import { dataAddress } from "@/ui/dataAddress";
 
 export const MOST_IMAGES = 4;
 
@@ -17,7 +18,7 @@ export function imageAddress(image: Image): string {
 export async function readImage(file: File): Promise<Image> {
   const bitmap = await createImageBitmap(file).catch(() => {
     throw new Error(
-      t("{{name}} is not an image that can be read. Add documents to a collection instead.", {
+      t("{{name}} is not an image that can be read.", {
         name: file.name,
       }),
     );
@@ -25,7 +26,10 @@ export async function readImage(file: File): Promise<Image> {
   const fits = file.size <= MOST_BYTES && SENT_AS_IS.includes(file.type);
   const blob = fits ? file : await shrunk(bitmap, LONGEST_SIDE);
   bitmap.close();
-  return { media_type: blob.type as Image["media_type"], data: await base64(blob) };
+  return {
+    media_type: blob.type as Image["media_type"],
+    data: (await dataAddress(blob)).split(",")[1]!,
+  };
 }
 
 async function shrunk(bitmap: ImageBitmap, side: number): Promise<Blob> {
@@ -40,13 +44,4 @@ async function shrunk(bitmap: ImageBitmap, side: number): Promise<Blob> {
   context.drawImage(bitmap, 0, 0, canvas.width, canvas.height);
   const blob = await canvas.convertToBlob({ type: "image/jpeg", quality: 0.85 });
   return blob.size <= MOST_BYTES ? blob : shrunk(bitmap, side * 0.75);
-}
-
-function base64(blob: Blob): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve((reader.result as string).split(",")[1]!);
-    reader.onerror = () => reject(new Error(reader.error?.message));
-    reader.readAsDataURL(blob);
-  });
 }

@@ -1,6 +1,5 @@
-import { createParser } from "eventsource-parser";
-
 import { isPassing } from "@/api/problem";
+import { batches } from "@/api/stream";
 import type { TaskEvent } from "@/api/types";
 
 import { advance, isActive, type Progress } from "./progress";
@@ -27,7 +26,7 @@ export async function follow(from: Progress, viewer: Viewer): Promise<Progress |
     try {
       const response = await viewer.connect(before);
       viewer.onConnection(true);
-      for await (const batch of batches(response)) {
+      for await (const batch of batches<TaskEvent>(response)) {
         for (const [id, event] of batch) progress = advance(progress, id, event);
         viewer.onProgress(progress);
       }
@@ -39,20 +38,6 @@ export async function follow(from: Progress, viewer: Viewer): Promise<Progress |
     }
     fruitless = progress.lastId > before ? 0 : fruitless + 1;
     await pause(Math.min(250 * (2 ** fruitless - 1), LONGEST_PAUSE_MS));
-  }
-}
-
-/** The events that arrived together, so that a replay is drawn once and not word by word. */
-async function* batches(response: Response): AsyncGenerator<[number, TaskEvent][]> {
-  const arrived: [number, TaskEvent][] = [];
-  const parser = createParser({
-    onEvent: ({ id, event, data }) =>
-      arrived.push([Number(id), { ...JSON.parse(data), type: event } as TaskEvent]),
-  });
-  const reader = response.body!.pipeThrough(new TextDecoderStream()).getReader();
-  for (let read = await reader.read(); !read.done; read = await reader.read()) {
-    parser.feed(read.value);
-    if (arrived.length) yield arrived.splice(0);
   }
 }
 

@@ -31,7 +31,7 @@ export function Beside({ conversation, panes, children }: Props) {
         share={48}
         first={children}
         second={roomy && pane}
-        folded={!roomy || !panes.open}
+        only={roomy && panes.open ? undefined : "first"}
       />
       {!roomy && (
         <Drawer.Root

@@ -23,12 +23,12 @@ export function Question(props: TurnProps) {
   if (editing) return <QuestionEditor {...props} onClose={() => setEditing(false)} />;
   return (
     <Stack gap={4} align="flex-end" className={classes.question}>
-      {!written && <Author id={author_id} />}
+      {(props.shared || !written) && <Author id={author_id} />}
       {image_count > 0 && <Images taskId={task_id} />}
       <Group gap={4} w="100%" justify="flex-end" align="flex-end" wrap="nowrap">
         <Group gap={0} wrap="nowrap" mb={6} className={classes.onHover}>
           <CopyIcon text={content} label={t("Copy message")} />
-          {written && (
+          {written && props.mine && (
             <IconButton
               icon={Pencil}
               label={t("Edit and resend")}

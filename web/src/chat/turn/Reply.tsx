@@ -1,8 +1,10 @@
 import { Stack } from "@mantine/core";
+import { useDidUpdate } from "@mantine/hooks";
 import { useState } from "react";
 
 import { refresh } from "@/api/cache";
 import { messageList } from "@/api/conversations";
+import { FILES } from "@/api/files";
 import { myBudgetQuery } from "@/api/instance";
 import { answerApproval, resumeTask } from "@/api/tasks";
 import type { Citation } from "@/api/types";
@@ -44,6 +46,11 @@ export function Reply({ conversationId, question, answer: stored, last, mine }: 
   }
   const decide = (callId: string, approve: boolean) =>
     restarting(answerApproval(taskId, callId, approve));
+
+  const callsEnded = progress.parts.filter(
+    (part) => part.kind === "tool" && part.output !== undefined,
+  ).length;
+  useDidUpdate(() => void refresh(FILES), [callsEnded]);
 
   const { work, answer } = workAndAnswer(progress);
   const live = progress.lastId > 0 && (unfinished || progress.outcome);

@@ -31,7 +31,7 @@ export function Standing({ status, connected, failure, resume }: Props) {
     case "waiting":
       return (
         <Text size="sm" c="dimmed">
-          {t("Waiting for approval")}
+          {resume ? t("Waiting for approval") : t("Waiting for its sender or the owner to approve")}
         </Text>
       );
     case "stopped":

@@ -13,6 +13,8 @@ export interface TurnProps {
   last: boolean;
   /** Whether the viewer may steer its task: they sent it, or own the conversation. */
   mine: boolean;
+  /** Whether others are in the conversation. */
+  shared: boolean;
 }
 
 export const Turn = memo(function Turn(props: TurnProps) {

@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
 
-import { batchesOf, isClutter } from "./batches";
+import { isClutter } from "@/ui/picked";
+
+import { batchesOf } from "./batches";
 
 const picked = (size: number, index: number) => ({
   path: `folder/${index}.md`,

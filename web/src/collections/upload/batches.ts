@@ -1,8 +1,4 @@
-export interface Picked {
-  /** With its folders, as the document will be named. */
-  path: string;
-  file: File;
-}
+import type { Picked } from "@/ui/picked";
 
 export type Batch =
   { route: "multipart"; files: Picked[] } | { route: "presigned"; files: [Picked] };
@@ -11,14 +7,6 @@ const REQUEST_BYTES = 4_000_000;
 const FILES_A_REQUEST = 100;
 /** What a part adds to its file: a boundary and headers. */
 const PART_BYTES = 300;
-
-/** Files that nobody means to add when they drop a folder. */
-const CLUTTER =
-  /(^|\/)(\.[^/]+|__MACOSX|__pycache__|node_modules|Thumbs\.db|desktop\.ini|~\$[^/]*)(\/|$)/i;
-
-export function isClutter(path: string): boolean {
-  return CLUTTER.test(path);
-}
 
 /** Packs small files into requests that the server takes. Each large one goes on its own. */
 export function batchesOf(files: readonly Picked[]): Batch[] {

@@ -5,8 +5,9 @@ import { refresh } from "@/api/cache";
 import { addFiles, addLargeFile, COLLECTIONS } from "@/api/collections";
 import { DOCUMENTS } from "@/api/documents";
 import { hasStatus } from "@/api/problem";
+import { isClutter, type Picked } from "@/ui/picked";
 
-import { batchesOf, isClutter, type Batch, type Picked } from "./batches";
+import { batchesOf, type Batch } from "./batches";
 
 export interface Uploads {
   total: number;

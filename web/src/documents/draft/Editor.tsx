@@ -1,24 +1,14 @@
-import {
-  Alert,
-  Button,
-  Group,
-  Paper,
-  SegmentedControl,
-  Stack,
-  Text,
-  Textarea,
-} from "@mantine/core";
+import { Button, Group, Paper, SegmentedControl, Stack, Text, Textarea } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
-import { GitCompare } from "lucide-react";
 import { useState } from "react";
 
 import { getDraft } from "@/api/documents";
 import type { Document } from "@/api/types";
 import { t } from "@/i18n";
+import { Conflict } from "@/ui/Conflict";
 import { askFirst } from "@/ui/dialogs";
 import { Failure } from "@/ui/Failure";
 import { Loaded } from "@/ui/Loaded";
-import { Verbatim } from "@/ui/Verbatim";
 
 import { Reader } from "../Reader";
 import { useEditing, type Edit } from "./useEditing";
@@ -63,23 +53,32 @@ function Editing({ documentId, opened }: { documentId: string; opened: Edit }) {
             ? t("Unsaved changes")
             : edit.version && t("Draft saved. Search sees it once you publish.")}
         </Text>
-        <Button size="xs" variant="default" disabled={held || untouched} onClick={askToDiscard}>
-          {t("Discard")}
-        </Button>
-        <Button
-          size="xs"
-          variant="default"
-          disabled={held || !unsaved}
-          onClick={() => acting.mutate("save")}
-        >
-          {t("Save draft")}
-        </Button>
-        <Button size="xs" disabled={held || untouched} onClick={() => acting.mutate("publish")}>
-          {t("Publish")}
-        </Button>
+        <Group gap="xs" wrap="nowrap">
+          <Button size="xs" variant="default" disabled={held || untouched} onClick={askToDiscard}>
+            {t("Discard")}
+          </Button>
+          <Button
+            size="xs"
+            variant="default"
+            disabled={held || !unsaved}
+            onClick={() => acting.mutate("save")}
+          >
+            {t("Save draft")}
+          </Button>
+          <Button size="xs" disabled={held || untouched} onClick={() => acting.mutate("publish")}>
+            {t("Publish")}
+          </Button>
+        </Group>
       </Group>
       <Failure error={acting.error} />
-      {theirs && <Conflict theirs={theirs.text} ours={edit.text} resolve={resolve} />}
+      {theirs && (
+        <Conflict
+          title={t("Someone else changed this document")}
+          theirs={theirs.text}
+          onKeepMine={() => resolve(edit.text)}
+          onTakeTheirs={() => resolve(theirs.text)}
+        />
+      )}
       {view === "write" ? (
         <Textarea
           aria-label={t("Text, in Markdown")}
@@ -98,34 +97,5 @@ function Editing({ documentId, opened }: { documentId: string; opened: Edit }) {
         </Paper>
       )}
     </Stack>
-  );
-}
-
-function Conflict({
-  theirs,
-  ours,
-  resolve,
-}: {
-  theirs: string;
-  ours: string;
-  resolve: (text: string) => void;
-}) {
-  return (
-    <Alert color="yellow" icon={<GitCompare />} title={t("Someone else changed this document")}>
-      <Stack gap="xs">
-        {t(
-          "Your text is still below. Copy what you need from theirs into it, then choose which to keep.",
-        )}
-        <Verbatim text={theirs} />
-        <Group gap="xs">
-          <Button size="xs" onClick={() => resolve(ours)}>
-            {t("Keep mine")}
-          </Button>
-          <Button size="xs" variant="default" onClick={() => resolve(theirs)}>
-            {t("Replace mine with theirs")}
-          </Button>
-        </Group>
-      </Stack>
-    </Alert>
   );
 }
