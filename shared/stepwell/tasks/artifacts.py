@@ -4,7 +4,15 @@ from typing import Literal
 
 from stepwell.services.records import Value
 
+ArtifactFormat = Literal["html", "docx", "pptx", "xlsx"]
+
 
 class ArtifactEvent(Value):
     type: Literal["artifact"] = "artifact"
     path: str
+    file_id: str
+    """It names the file in the conversation's folder, after a move too."""
+    version: int
+    title: str
+    format: ArtifactFormat
+    size: int

@@ -58,7 +58,7 @@ class Session:
         seconds: float,
         log: Callable[[str], None] | None = None,
     ) -> Outcome:
-        async def progressed(done: float, total: float | None, message: str | None) -> None:
+        async def progressed(progress: float, total: float | None, message: str | None) -> None:
             if log and message:
                 log(self._redact(message)[:500] + "\n")
 
