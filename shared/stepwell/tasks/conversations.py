@@ -185,7 +185,8 @@ class Conversations:
         elif before and changed("access"):
             await self._check_members(conversation.access.members)
         tracker = conversation.tracking.owner_id
-        if tracker and changed("tracking") and not conversation.access.right_of(tracker):
+        kept = before is not None and before.tracking.owner_id == tracker
+        if tracker and not kept and not conversation.access.right_of(tracker):
             raise NotFound("member of this conversation")
         if changed("expert"):
             for complete in self._registry.openers:
