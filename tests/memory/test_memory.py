@@ -80,6 +80,9 @@ async def test_text_from_a_tool_is_only_suggested_until_the_user_keeps_it(harnes
     assert "account" not in await prompt_for(harness, provider)
     suggestions = {s["text"]: s for s in await items(harness.admin, "/api/memory/suggestions")}
     assert {each["task_id"] for each in suggestions.values()} == {task["id"]}
+    learned = f"/api/memory/conversations/{talk}"
+    assert len((await harness.admin.ok("GET", learned))["suggestions"]) == 2
+    assert (await ben.get(learned)).status_code == 404
     kept, dropped = (f"/api/memory/suggestions/{s['id']}" for _, s in sorted(suggestions.items()))
     assert (await ben.post(f"{kept}/keep")).status_code == 404
     assert (await ben.delete(dropped)).status_code == 404

@@ -5,10 +5,11 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 from pydantic import StrictBool, StringConstraints
 
+from stepwell.accounts.access import Right
 from stepwell.api.bodies import Body
 from stepwell.api.callers import App, Caller
 from stepwell.api.downloads import attachment
-from stepwell.memory.dossier import Everything, FactView, PartLine
+from stepwell.memory.dossier import Everything, FactView, Learned, PartLine
 from stepwell.memory.records import Fact, FactText
 from stepwell.memory.summaries import ConversationSummary
 from stepwell.services.records import Page
@@ -55,6 +56,13 @@ async def clear_memory(app: App, user: Caller) -> None:
 async def export_memory(app: App, user: Caller, response: Response) -> Everything:
     response.headers.update(attachment("memory.json"))
     return await app.memory.dossier.export(user)
+
+
+@router.get("/conversations/{conversation_id}")
+async def get_learned(app: App, user: Caller, conversation_id: str) -> Learned:
+    """What the caller's memory holds from this conversation."""
+    await app.conversations.open(user, conversation_id, Right.READ)
+    return await app.memory.dossier.learned(user, conversation_id)
 
 
 @router.get("/facts")

@@ -1,6 +1,6 @@
 """All that is remembered about one user, to export or to clear in one go."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Self
@@ -11,7 +11,7 @@ from stepwell.memory.facts import Facts
 from stepwell.memory.parts import Part
 from stepwell.memory.records import Fact, Suggestion
 from stepwell.memory.summaries import ConversationSummary, Summaries
-from stepwell.services.records import Value
+from stepwell.services.records import Value, now
 
 
 class FactView(Value):
@@ -40,6 +40,12 @@ class Everything(Value):
     parts: list[PartLine]
 
 
+class Learned(Value):
+    facts: list[FactView]
+    suggestions: list[FactView]
+    as_of: datetime
+
+
 @dataclass(frozen=True)
 class Dossier:
     facts: Facts
@@ -47,11 +53,24 @@ class Dossier:
     parts: Mapping[str, Part]
 
     async def export(self, user: User) -> Everything:
+        learned = await self.learned(user)
         return Everything(
-            facts=[FactView.of(fact) for fact in (await self.facts.load(user.id)).facts],
-            suggestions=[FactView.of(each) async for each in self.facts.each_suggestion(user.id)],
+            facts=learned.facts,
+            suggestions=learned.suggestions,
             summaries=await self.summaries.all(user),
             parts=await self.lines(user),
+        )
+
+    async def learned(self, user: User, conversation_id: str | None = None) -> Learned:
+        """The facts and suggestions that came from one conversation, or all of them."""
+
+        def views(found: Iterable[Fact | Suggestion]) -> list[FactView]:
+            return [FactView.of(f) for f in found if conversation_id in (None, f.conversation_id)]
+
+        return Learned(
+            as_of=now(),
+            facts=views((await self.facts.load(user.id)).facts),
+            suggestions=views(await self.facts.all_suggestions(user.id)),
         )
 
     async def lines(self, user: User) -> list[PartLine]:

@@ -1,6 +1,6 @@
 """Keeping, changing and forgetting long-term facts."""
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from stepwell.errors import Conflict, NotFound
@@ -104,8 +104,8 @@ class Facts:
         prefix = Suggestion.at(user_id, "")
         return await self._table.page(Suggestion, *prefix, cursor=cursor, reverse=True)
 
-    def each_suggestion(self, user_id: str) -> AsyncIterator[Suggestion]:
-        return self._table.each(Suggestion, *Suggestion.at(user_id, ""))
+    async def all_suggestions(self, user_id: str) -> list[Suggestion]:
+        return await self._table.all(Suggestion, *Suggestion.at(user_id, ""))
 
     async def keep(self, user_id: str, suggestion_id: str) -> Fact:
         suggestion = await self._suggestion(user_id, suggestion_id)

@@ -5,7 +5,6 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field, StringConstraints
 
-from stepwell.models.embedders import Embedder
 from stepwell.services.records import Key, Record, Value, new_id, now
 
 SUGGESTION_LIFE = timedelta(days=30)
@@ -36,7 +35,8 @@ class Ledger(Record):
 
 
 class Meaning(Value):
-    embedder: Embedder
+    model: str
+    """The embedder's. When that changes, facts are embedded again."""
     codes: str
     """The vector, at a byte a dimension, in base64."""
 

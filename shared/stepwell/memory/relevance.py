@@ -30,10 +30,13 @@ async def ranked(store: Facts, memory: Memory, question: str, models: Models) ->
     scores = _stretched(_by_words(memory.facts, question))
     try:
         async with asyncio.timeout(EMBEDDING_SECONDS):
-            scores += _stretched(await _by_meaning(store, memory, question, models))
+            if question:  # A message may hold only an image.
+                scores += _stretched(await _by_meaning(store, memory, question, models))
     except (StepwellError, TimeoutError):
         log.warning("Memories were ranked by their words alone", exc_info=True)
-    order = sorted(zip(memory.facts, scores, strict=True), key=lambda p: (p[0].pinned, p[1]))
+    order = sorted(
+        zip(memory.facts, scores.tolist(), strict=True), key=lambda p: (p[0].pinned, p[1])
+    )
     return [fact for fact, _ in reversed(order)]
 
 
@@ -69,14 +72,14 @@ async def _meanings(
     held = {
         fact.id: fact.meaning.codes
         for fact in memory.facts
-        if fact.meaning and fact.meaning.embedder == embedder
+        if fact.meaning and fact.meaning.model == embedder.model
     }
-    lacking = [fact.model_copy() for fact in memory.facts if fact.id not in held][-EMBEDDED_A_TURN:]
-    if lacking:
+    newest = [fact for fact in memory.facts if fact.id not in held][-EMBEDDED_A_TURN:]
+    if lacking := [fact.model_copy() for fact in newest]:
         vectors = await models.embed(embedder, [fact.text for fact in lacking])
         for fact, row in zip(lacking, encode(np.array(vectors, dtype=np.float32)), strict=True):
             held[fact.id] = base64.b64encode(row.tobytes()).decode()
-            fact.meaning = Meaning(embedder=embedder, codes=held[fact.id])
+            fact.meaning = Meaning(model=embedder.model, codes=held[fact.id])
         with suppress(Refused):  # The memory changed meanwhile. A later turn stores them.
             await store.store(memory, lacking)
     return held

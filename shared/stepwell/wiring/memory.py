@@ -2,7 +2,6 @@
 
 from functools import cached_property
 
-from stepwell.memory import recall
 from stepwell.memory.dossier import Dossier
 from stepwell.memory.facts import Facts
 from stepwell.memory.recall import Recall
@@ -30,6 +29,5 @@ class MemoryFeature(Feature):
         return Dossier(self.facts, self.summaries, parts={})
 
     def register(self, registry: Registry) -> None:
-        registry.preparers[recall.NAME] = self.recall.prepare
         registry.sections.append(("memory", self.recall.section))
         registry.add_tools(Remember(self.core.table, self.facts, self.recall))
