@@ -145,6 +145,7 @@ async def test_only_the_sender_or_the_owner_approves_a_call(harness, provider, t
 
 
 async def test_a_deleted_project_leaves_each_conversation_to_its_owner(harness, ben):
+    cat = await harness.member()
     project, path = await project_with(harness.admin, ben)
     collection = (await harness.admin.ok("POST", "/api/collections", name="Notes"))["id"]
     await harness.admin.ok("PUT", f"{path}/collections/{collection}")
@@ -153,12 +154,17 @@ async def test_a_deleted_project_leaves_each_conversation_to_its_owner(harness, 
     await folder.write("plan.md", b"Plan", ben.user_id)
     talk = f"/api/conversations/{await ben.conversation(project_id=project)}"
 
+    await harness.admin.ok("PUT", f"{path}/members/{cat.user_id}", role="editor")
+    left = f"/api/conversations/{await cat.conversation(project_id=project)}"
+    await harness.admin.ok("DELETE", f"{path}/members/{cat.user_id}")
+
     await harness.admin.ok("DELETE", path)
     assert await statuses(ben, path, f"/api/collections/{collection}") == {404}
     assert await statuses(harness.admin, talk) == {404}
     await tick(harness.app)
 
     assert (await ben.ok("GET", talk))["project_id"] is None
+    assert (await statuses(cat, left), await statuses(harness.admin, left)) == ({404}, {200})
     assert await harness.core.table.all(Record, partition(project), "") == []
     assert await folder.find("plan.md") is None
 

@@ -48,6 +48,7 @@ class ScheduleChange(TimingForm):
     catalogs: tuple[Id, ...] = Field(default=(), max_length=20)
     pins: tuple[Pin, ...] = Field(default=(), max_length=20)
     retrieval_mode: Literal["fast", "deep"] | None = None
+    language: Name | None = None
     wait_for_approval: bool = Field(
         default=False, description="Otherwise a call that needs approval is denied."
     )
@@ -57,7 +58,13 @@ class ScheduleChange(TimingForm):
         given = {name: getattr(self, name) for name in self.model_fields_set}
         attached = {name: given[name] for name in Attachments.model_fields if name in given}
         schedule.attachments = schedule.attachments.model_copy(update=attached)
-        for name in given.keys() & {"name", "project_id", "wait_for_approval", "paused"}:
+        for name in given.keys() & {
+            "name",
+            "project_id",
+            "language",
+            "wait_for_approval",
+            "paused",
+        }:
             setattr(schedule, name, given[name])
         schedule.prompt = self.prompt or schedule.prompt
         if "expert" in given:
@@ -103,6 +110,7 @@ class ScheduleView(Attachments, Timing, TimingOutlook):
     prompt: str
     expert: str
     project_id: str | None
+    language: str | None
     wait_for_approval: bool
     paused: bool
     last_run: ScheduleRunView | None

@@ -26,7 +26,7 @@ class Erasure:
         while True:
             seats = await self.table.listed(Seat, f"conversations#{project_id}", cursor=cursor)
             for seat in seats.items:
-                await until_accepted(partial(self._release, seat))
+                await until_accepted(partial(self._release, project, seat))
             if not (cursor := seats.next):
                 break
         await self.erase_folder(project_id)
@@ -34,9 +34,12 @@ class Erasure:
         await self.table.erase(partition(project_id), keep=project.key)
         await self.table.write(Delete(project))
 
-    async def _release(self, seat: Seat) -> None:
+    async def _release(self, project: Project, seat: Seat) -> None:
         conversation = await self.table.get(Conversation, Conversation.at(seat.conversation_id))
         if conversation and conversation.project_id == seat.holder and not conversation.erase_at:
             conversation.project_id = None
-            conversation.access = Access(owner=conversation.access.owner)
+            # One that a former member began has passed to the project's owner.
+            conversation.access = Access(
+                owner=project.access.led_by(conversation.access.owner).owner
+            )
             await self.table.write(*storing(conversation), Delete(seat.key))

@@ -37,6 +37,7 @@ class Schedule(Record):
     expert: str = DEFAULT_EXPERT
     project_id: str | None = None
     attachments: Attachments = Attachments()
+    language: str | None = None
     wait_for_approval: bool = False
     timing: Timing = Timing()
     paused: bool = False
@@ -76,6 +77,7 @@ class Schedule(Record):
             expert=self.expert,
             project_id=self.project_id,
             attachments=self.attachments,
+            language=self.language,
         )
 
 
