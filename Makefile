@@ -4,9 +4,23 @@ SITE := shared/stepwell/web/index.html
 WEB_SOURCES := $(shell find web -name node_modules -prune -o -type f ! -name schema.d.ts -print)
 LAYERS := core search documents
 
-.PHONY: setup run test lint format lock bench-setup
+.PHONY: setup sandbox run test lint format lock bench-setup
 
-setup: .venv/installed $(SITE)
+setup: .venv/installed $(SITE) sandbox
+
+# Without bubblewrap all else still works, so its absence never fails the setup.
+sandbox:
+	@if [ "$$(uname)" = Linux ] && ! command -v bwrap >/dev/null; then \
+	  if command -v apt-get >/dev/null; then install='apt-get install -y bubblewrap'; \
+	  elif command -v pacman >/dev/null; then install='pacman -S --noconfirm bubblewrap'; \
+	  elif command -v zypper >/dev/null; then install='zypper install -y bubblewrap'; \
+	  else install='dnf install -y bubblewrap'; fi; \
+	  if [ "$$(id -u)" = 0 ]; then \
+	    if command -v apt-get >/dev/null; then apt-get update -qq; fi; \
+	    DEBIAN_FRONTEND=noninteractive $$install; \
+	  fi; \
+	  command -v bwrap >/dev/null || echo "To let the agent run code: sudo $$install"; \
+	fi
 
 run: setup
 	@$(BIN)/stepwell up $(ARGS)

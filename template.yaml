@@ -27,6 +27,16 @@ Parameters:
     Type: String
     Default: ""
     Description: The model host's chat model, set by `stepwell up`. Leave it empty on AWS.
+  SandboxHost:
+    Type: String
+    Default: ""
+    Description: The local sandbox host, set by `stepwell up`. Leave it empty on AWS.
+  SandboxZone:
+    Type: String
+    Default: ""
+    Description: >-
+      The id of an availability zone that AgentCore supports, such as use1-az1, for the sandbox in
+      which code runs. Empty gives no sandbox.
   OpenSearchArn:
     Type: String
     Default: ""
@@ -54,6 +64,7 @@ Parameters:
     Description: Adds a CloudWatch dashboard. Past an account's free three, it costs $3 a month.
 
 Conditions:
+  HasSandbox: !Not [!Equals [!Ref SandboxZone, ""]]
   HasAlarmEmail: !Not [!Equals [!Ref AlarmEmail, ""]]
   HasDashboard: !Equals [!Ref CloudWatchDashboard, "true"]
   HasOpenSearch: !Not [!Equals [!Ref OpenSearchArn, ""]]
@@ -83,6 +94,8 @@ Globals:
         STEPWELL_EMBED_MODEL: !Ref EmbedModel
         STEPWELL_MODEL_HOST_URL: !Ref ModelHostUrl
         STEPWELL_LOCAL_MODEL: !Ref LocalModel
+        STEPWELL_SANDBOX_HOST: !Ref SandboxHost
+        STEPWELL_CODE_INTERPRETER: !If [HasSandbox, !GetAtt CodeInterpreter.CodeInterpreterId, ""]
 
 Resources:
   # Data. It outlives the stack.
@@ -177,6 +190,46 @@ Resources:
     Properties:
       RetentionInDays: 30
 
+  # The sandbox. It has no role, and its network has no gateway, no endpoint and no DNS.
+
+  SandboxVpc:
+    Type: AWS::EC2::VPC
+    Condition: HasSandbox
+    Properties:
+      CidrBlock: 10.0.0.0/24
+      EnableDnsSupport: false
+      EnableDnsHostnames: false
+
+  SandboxSubnet:
+    Type: AWS::EC2::Subnet
+    Condition: HasSandbox
+    Properties:
+      VpcId: !Ref SandboxVpc
+      CidrBlock: 10.0.0.0/24
+      AvailabilityZoneId: !Ref SandboxZone
+
+  SandboxFirewall:
+    Type: AWS::EC2::SecurityGroup
+    Condition: HasSandbox
+    Properties:
+      GroupDescription: Nothing in and nothing out.
+      VpcId: !Ref SandboxVpc
+      # With no rule at all, EC2 would add one that allows everything.
+      SecurityGroupEgress:
+        - {CidrIp: 127.0.0.1/32, IpProtocol: "-1"}
+
+  CodeInterpreter:
+    Type: AWS::BedrockAgentCore::CodeInterpreterCustom
+    Condition: HasSandbox
+    Properties:
+      # A name must be unique, and can't hold a hyphen.
+      Name: !Join [_, !Split ["-", !Sub "stepwell-${SandboxSubnet}"]]
+      NetworkConfiguration:
+        NetworkMode: VPC
+        VpcConfig:
+          Subnets: [!Ref SandboxSubnet]
+          SecurityGroups: [!GetAtt SandboxFirewall.GroupId]
+
   # Layers. `sam build` makes each with pip, so it needs no Docker.
 
   PackageLayer:
@@ -230,6 +283,7 @@ Resources:
         AuthType: NONE
       Policies:
         - !Ref UseData
+        - !If [HasSandbox, !Ref RunCode, !Ref AWS::NoValue]
         - !Ref StartTasks
         - !Ref StartIngestion
         - !Ref CallModels
@@ -268,6 +322,7 @@ Resources:
           MaxAge: 3600
       Policies:
         - !Ref UseData
+        - !If [HasSandbox, !Ref RunCode, !Ref AWS::NoValue]
         - !Ref StartTasks
         - !Ref StartIngestion
         - !Ref CallModels
@@ -286,6 +341,7 @@ Resources:
       Timeout: 900
       Policies:
         - !Ref UseData
+        - !If [HasSandbox, !Ref RunCode, !Ref AWS::NoValue]
         - !Ref StartTasks
         - !Ref CallModels
         - !If [HasOpenSearch, !Ref UseOpenSearch, !Ref AWS::NoValue]
@@ -322,6 +378,7 @@ Resources:
             Schedule: rate(1 minute)
       Policies:
         - !Ref UseData
+        - !If [HasSandbox, !Ref CloseSandboxes, !Ref AWS::NoValue]
         - !Ref ExportTraces
         - !Ref StartTasks
         - !Ref StartIngestion
@@ -624,6 +681,31 @@ Resources:
               - es:ESHttpPost
               - es:ESHttpPut
             Resource: [!Ref OpenSearchArn, !Sub "${OpenSearchArn}/*"]
+
+  RunCode:
+    Type: AWS::IAM::ManagedPolicy
+    Condition: HasSandbox
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action:
+              - bedrock-agentcore:InvokeCodeInterpreter
+              - bedrock-agentcore:StartCodeInterpreterSession
+              - bedrock-agentcore:StopCodeInterpreterSession
+            Resource: !GetAtt CodeInterpreter.CodeInterpreterArn
+
+  CloseSandboxes:
+    Type: AWS::IAM::ManagedPolicy
+    Condition: HasSandbox
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: [bedrock-agentcore:StopCodeInterpreterSession]
+            Resource: !GetAtt CodeInterpreter.CodeInterpreterArn
 
   ServeAdmins:
     Type: AWS::IAM::ManagedPolicy

@@ -18,7 +18,8 @@ os.environ |= {
 }
 
 pytest_plugins = [
-    f"tests.support.{name}" for name in ("cloud", "provider", "stack", "harness", "tools", "shelf")
+    f"tests.support.{name}"
+    for name in ("cloud", "provider", "stack", "harness", "tools", "shelf", "sandbox")
 ]
 
 

@@ -30,3 +30,8 @@ class Settings(BaseSettings):
     """The base URL (ending in /v1) of the local model host, for roles with no provider."""
     local_model: str | None = None
     """The name of the model host's chat model."""
+
+    sandbox_host: str | None = None
+    """The local sandbox host, as `address:port`."""
+    code_interpreter: str | None = None
+    """The id of the AgentCore Code Interpreter, on AWS."""

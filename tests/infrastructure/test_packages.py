@@ -22,6 +22,7 @@ RUNTIME = TEMPLATE["Globals"]["Function"]["Runtime"].removeprefix("python")
 FOR_LAMBDA = ("--python-version", RUNTIME, "--python-platform", "x86_64-manylinux_2_34")
 
 NEVER_ON_LAMBDA = ("__main__", "cli", "local")
+IN_THE_SANDBOX_ONLY = "stepwell.workspace.sandbox.guest.kernel"
 
 HEALTH_REQUEST = {
     "version": "2.0",
@@ -121,7 +122,9 @@ def test_ingest_imports_with_every_library_that_is_loaded_on_first_use(environme
     deployed = {
         module
         for module in graph.modules
-        if module.startswith("stepwell.") and module.split(".")[1] not in NEVER_ON_LAMBDA
+        if module.startswith("stepwell.")
+        and module.split(".")[1] not in NEVER_ON_LAMBDA
+        and module != IN_THE_SANDBOX_ONLY
     }
     imported = {name for at in deployed for name in graph.find_modules_directly_imported_by(at)}
     run_alone(environment("IngestFunction"), IMPORT_ALL, "handler", *sorted(deployed | imported))

@@ -52,6 +52,7 @@ def who_may(action, resource):
         ("secretsmanager:PutSecretValue", "KeysSecret", {"api", "stream"}),
         ("states:StartExecution", "-task", {"api", "stream", "task", "tick"}),
         ("states:StartExecution", "-ingest", {"api", "stream", "ingest", "tick"}),
+        ("bedrock-agentcore:InvokeCodeInterpreter", "CodeInterpreter", {"api", "stream", "task"}),
         ("dynamodb:Scan", "Table", set()),
         ("dynamodb:DeleteTable", "Table", set()),
     ],
@@ -105,4 +106,16 @@ def test_data_outlives_the_stack(name):
 
 def test_no_capacity_is_held_while_idle():
     assert RESOURCES["Table"]["Properties"]["BillingMode"] == "PAY_PER_REQUEST"
-    assert not re.search("Provisioned|ReservedConcurrent|VpcConfig", json.dumps(TEMPLATE))
+    assert not re.search(
+        "Provisioned|ReservedConcurrent|NatGateway|VPCEndpoint", json.dumps(TEMPLATE)
+    )
+    assert "VpcConfig" not in json.dumps([FUNCTIONS, TEMPLATE["Globals"]])
+
+
+def test_the_sandbox_has_no_role_and_no_way_out():
+    interpreter = RESOURCES["CodeInterpreter"]["Properties"]
+    assert "ExecutionRoleArn" not in interpreter
+    assert interpreter["NetworkConfiguration"]["NetworkMode"] == "VPC"
+    assert RESOURCES["SandboxVpc"]["Properties"]["EnableDnsSupport"] is False
+    network = {found["Type"] for found in RESOURCES.values() if "::EC2::" in found["Type"]}
+    assert network == {"AWS::EC2::VPC", "AWS::EC2::Subnet", "AWS::EC2::SecurityGroup"}

@@ -1,5 +1,6 @@
 """A conversation's folder, as a person and the scripted agent use it."""
 
+import json
 from urllib.parse import quote
 
 from tests.support.provider import Call, Say, rounds
@@ -47,3 +48,15 @@ class Desk:
         assert (await self.person.task(self.task_id))["status"] == "completed"
         events = await self.person.events(self.task_id)
         return [data["output"] for _, kind, data in events if kind == "tool_end"]
+
+    async def stream(self, route, **body):
+        """The events of a command or of a notebook's run."""
+        response = (await self.person.post(f"{self.base}/{route}", json=body)).raise_for_status()
+        lines = response.text.split("\n")
+        return [json.loads(line[6:]) for line in lines if line.startswith("data: ")]
+
+    async def run(self, command, **options):
+        """How a person's command ended, with all that it printed as `text`."""
+        events = await self.stream("commands", command=command, **options)
+        text = "".join(event["output"]["text"] for event in events if event["type"] == "output")
+        return events[-1] | {"text": text}

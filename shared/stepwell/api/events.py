@@ -50,8 +50,8 @@ async def _frames(polls: AsyncIterator[list[Entry]]) -> AsyncIterator[str]:
 
 def _frame(entry: Entry) -> str:
     # Some clients split lines on these three too, and JSON leaves them as they are.
-    data = entry.event.model_dump_json(exclude={"type"}).translate(_LINE_BREAKS)
+    data = entry.event.model_dump_json(exclude={"type"}).translate(LINE_BREAKS)
     return f"id: {entry.id}\nevent: {entry.event.type}\ndata: {data}\n\n"
 
 
-_LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
+LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}

@@ -66,6 +66,11 @@ def for_model_host(folder: DataFolder, key: str) -> dict[str, str]:
     return env
 
 
+def for_sandbox_host(folder: DataFolder) -> dict[str, str]:
+    """It keeps the user's settings for Docker and Podman. None of them enters a sandbox."""
+    return {**_users(), **_for_every_child(folder)}
+
+
 def _users() -> dict[str, str]:
     return {
         name: value

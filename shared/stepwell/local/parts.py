@@ -2,6 +2,7 @@
 
 import http.client
 import os
+import secrets
 import socket
 import sys
 from abc import ABC, abstractmethod
@@ -10,6 +11,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from stepwell.local import logs, ports
+from stepwell.local.folder import DataFolder
 from stepwell.local.plans import Deployment, EmulatorPlan, WebPlan
 from stepwell.local.processes import Child
 
@@ -117,6 +119,45 @@ class ModelHost(Part):
         super()._record(output)
         with suppress(OSError):
             os.write(sys.stderr.fileno(), output)
+
+
+class SandboxHost(Part):
+    title = "sandbox host"
+    module = "sandboxhost"
+
+    def __init__(
+        self,
+        env: Mapping[str, str],
+        folder: DataFolder,
+        keep: Sequence[int],
+        listener: socket.socket,
+    ) -> None:
+        super().__init__(env, folder.logs, keep)
+        self._data = folder.root
+        self._listener = listener
+        self.key = secrets.token_urlsafe(32)
+
+    @property
+    def address(self) -> str:
+        return f"{ports.LOOPBACK}:{ports.port_of(self._listener)}"
+
+    def start(self) -> None:
+        ports.listen(self._listener)
+        listener = self._listener.fileno()
+        self._spawn(str(listener), str(self._data), share=[listener]).tell(self.key)
+
+    def is_ready(self) -> bool:
+        """Callers wait in its socket's queue, so nothing needs to wait for it to start."""
+        return True
+
+    def engine(self) -> str:
+        """What makes the sandboxes, or why nothing does."""
+        try:
+            with socket.create_connection(self._listener.getsockname(), timeout=3) as host:
+                host.sendall(f"{self.key} engine -\n\n".encode())
+                return host.makefile().read().partition(" ")[2]
+        except OSError:
+            return "still starting"
 
 
 def _is_healthy(port: int, path: str, headers: Mapping[str, str]) -> bool:

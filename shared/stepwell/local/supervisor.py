@@ -1,4 +1,4 @@
-"""`stepwell up`: starts the emulator, the model host and the web server, and watches them.
+"""`stepwell up`: starts the emulator, the two hosts and the web server, and watches them.
 
 It is plain blocking code. It serves nothing, and Ctrl-C must interrupt it anywhere.
 """
@@ -15,12 +15,13 @@ from urllib.parse import quote
 from stepwell.local import environment, instance, ports
 from stepwell.local.folder import DataFolder
 from stepwell.local.modelhost.provision import provide
-from stepwell.local.parts import Emulator, ModelHost, WebServer
+from stepwell.local.parts import Emulator, ModelHost, SandboxHost, WebServer
 from stepwell.local.plans import EmulatorPlan
 from stepwell.local.processes import Scratch
 from stepwell.local.providers import Provider
 from stepwell.local.terminal import Terminal, open_browser
 from stepwell.local.watching import keep_running, wait_for
+from stepwell.workspace.sandbox.limits import KEY_NAME
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
@@ -70,7 +71,8 @@ def run(data: Path | None, port: int, browser: bool) -> None:
         models = ModelChoice(chat, embeddings, local_chat=provide(chat=chat is None))
         scratch = exits.enter_context(Scratch(folder.scratch, lock))
 
-        parts = emulator, host, web = _parts(folder, models, listener, [lock, scratch.hold], exits)
+        parts = _parts(folder, models, listener, [lock, scratch.hold], exits)
+        emulator, host, sandboxes, web = parts
         for part in parts:
             exits.callback(part.stop)
             part.start()
@@ -86,7 +88,8 @@ def run(data: Path | None, port: int, browser: bool) -> None:
             web.open(deployment)
             wait_for(web)
 
-        terminal.welcome(link, {**models.facts(), "Data": str(folder.root)})
+        facts = {**models.facts(), "Sandbox": sandboxes.engine(), "Data": str(folder.root)}
+        terminal.welcome(link, facts)
         if browser:
             open_browser(link)
         keep_running(parts, terminal.warn)
@@ -98,19 +101,21 @@ def _parts(
     web_listener: socket.socket,
     keep: Sequence[int],
     exits: ExitStack,
-) -> tuple[Emulator, ModelHost, WebServer]:
+) -> tuple[Emulator, ModelHost, SandboxHost, WebServer]:
     secret, host_key = secrets.token_urlsafe(32), secrets.token_urlsafe(32)
     listener = exits.enter_context(ports.reserve())
     ports.listen(listener)
     port, web_port = ports.port_of(listener), ports.port_of(web_listener)
     with ports.reserve() as free:
         host_port = ports.port_of(free)
+    sandbox_env = environment.for_sandbox_host(folder)
+    sandboxes = SandboxHost(sandbox_env, folder, keep, exits.enter_context(ports.reserve()))
     plan = EmulatorPlan(
         listener=listener.fileno(),
         folder=folder.root,
         app_origins=[ports.url_of(web_port), f"http://localhost:{web_port}"],
-        parameters=models.parameters(host_port),
-        provider_keys=models.keys(host_key),
+        parameters=models.parameters(host_port) | {"SandboxHost": sandboxes.address},
+        provider_keys=models.keys(host_key) | {KEY_NAME: sandboxes.key},
         report=folder.scratch / "deployment.json",
     )
     host_env = environment.for_model_host(folder, host_key)
@@ -118,6 +123,7 @@ def _parts(
     return (
         Emulator(environment.for_emulator(folder, port, secret), folder.logs, keep, plan),
         ModelHost(host_env, folder.logs, keep, host_port, chat=models.chat is None),
+        sandboxes,
         WebServer(web_env, folder.logs, keep, web_listener),
     )
 

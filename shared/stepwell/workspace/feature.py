@@ -9,16 +9,19 @@ from stepwell.tasks.registry import Registry
 from stepwell.tasks.tools import AnyTool
 from stepwell.tasks.turn import Turn
 from stepwell.workspace.files.folders import FolderAccess
+from stepwell.workspace.sandbox.runner import Runner
 from stepwell.workspace.tools.listing import ListFiles, brief
 from stepwell.workspace.tools.reading import ReadFile
+from stepwell.workspace.tools.running import Exec, RunNotebook
 from stepwell.workspace.tools.writing import DeleteFile, EditFile, MoveFile, WriteFile
 
 
-def register(registry: Registry, access: FolderAccess) -> None:
-    basics: list[AnyTool] = [ReadFile(access), WriteFile(access)]
+def register(registry: Registry, access: FolderAccess, runner: Runner) -> None:
+    basics: list[AnyTool] = [ReadFile(access), WriteFile(access), Exec(runner)]
     registry.add_tools(
         *basics, EditFile(access), ListFiles(access), MoveFile(access), DeleteFile(access)
     )
+    registry.add_tools(RunNotebook(runner))
     registry.preparers["files"] = partial(brief, access)
     registry.tool_sources.append(partial(_for_small_model, access, list(map(_small, basics))))
 

@@ -54,7 +54,7 @@ async def brief(access: FolderAccess, turn: Turn) -> str:
     """Outside a project this costs one read, and adds nothing if the folder is empty."""
     if turn.spec.tools is not None and READERS.isdisjoint(turn.spec.tools):
         return ""
-    lines = []
+    lines: list[str] = []
     for prefix, folder in (await access.mounts_of(turn, Right.READ)).by_prefix.items():
         page = await folder.page(limit=BRIEFED)
         lines += map(_line, page.items)

@@ -1,11 +1,14 @@
 """`read_file`."""
 
+from contextlib import suppress
 from itertools import accumulate
 
 from pydantic import BaseModel, Field
 
 from stepwell.accounts.access import Right
+from stepwell.errors import Invalid
 from stepwell.tasks.tools import Call, ToolError
+from stepwell.workspace.notebooks.document import SUFFIX, Notebook
 from stepwell.workspace.tools.base import FileTool, existing_file, heading, text_of
 
 PAGE_CHARACTERS = 20_000
@@ -27,6 +30,9 @@ class ReadFile(FileTool[FilePart]):
         folder, path = await self._access.locate(call.turn, args.path, Right.READ)
         entry = await existing_file(folder, path)
         text = await text_of(folder, entry)
+        if path.lower().endswith(SUFFIX):
+            with suppress(Invalid):  # A broken one is shown as it is, to be mended.
+                text = Notebook.parse(text.encode()).as_text()
         room = min(PAGE_CHARACTERS, call.turn.profile.window // 2)
         return f"{heading(entry)}\n{_page(text, args.line, room)}"
 
