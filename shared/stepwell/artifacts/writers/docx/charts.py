@@ -31,10 +31,11 @@ def drawing(file: WordFile, chart: Chart, width: int, height: int) -> etree._Ele
     space.get_or_add_externalData().rId = part.relate_to(book, RELATIONSHIP_TYPE.PACKAGE)
     part._blob = etree.tostring(space, xml_declaration=True, encoding="UTF-8", standalone=True)
     relation, number = file.part.relate_to(part, RELATIONSHIP_TYPE.CHART), file.part.next_id
-    return parse_xml(
+    element: etree._Element = parse_xml(
         f"<w:drawing {nsdecls('w', 'wp', 'a', 'c', 'r')}><wp:inline>"
         f'<wp:extent cx="{width}" cy="{height}"/>'
         f'<wp:docPr id="{number}" name="Chart {number}" descr="{escape(chart.title)}"/>'
         f'<a:graphic><a:graphicData uri="{nsmap["c"]}"><c:chart r:id="{relation}"/>'
         "</a:graphicData></a:graphic></wp:inline></w:drawing>"
     )
+    return element

@@ -30,10 +30,10 @@ MAX_SLIDES = 100
 MAX_COLUMNS = 12
 LONGEST_HEADING = 150
 GAP = 20
-INDENT = 26
+INDENT = 30
 CAPTION = 28
-LETTER = 0.52
-"""The mean width of a letter, for a size of 1."""
+LETTER, CHINESE_LETTER = 0.47, 1.06
+"""Mean widths, for a size of 1."""
 LEADING = 1.22
 SPACE_AFTER = 0.55
 
@@ -225,15 +225,18 @@ def _height(paragraphs: Sequence[Paragraph], size: float, width: float) -> float
             min(paragraph.depth, 4) + (paragraph.role in ("bullet", "step", "quote"))
         )
         lines = _lines(
-            paragraph.line, own * (1.2 if paragraph.role == "code" else 1), width - indent
+            paragraph.line, own * (1.3 if paragraph.role == "code" else 1), width - indent
         )
         total += own * lines * LEADING + size * SPACE_AFTER
     return total
 
 
 def _lines(line: Line, size: float, width: float) -> int:
-    letters = max(1, width / (size * LETTER))
-    return sum(max(1, math.ceil(breadth(part) / letters)) for part in plain(line).split("\n"))
+    def length(text: str) -> float:
+        wide = breadth(text) - len(text)
+        return size * (wide * CHINESE_LETTER + (len(text) - wide) * LETTER)
+
+    return sum(math.ceil(length(part) / max(width, size)) or 1 for part in plain(line).split("\n"))
 
 
 def _halves(line: Line) -> tuple[Line, Line]:

@@ -28,6 +28,7 @@ from stepwell.artifacts.writers.xlsx.charts import drawn_chart
 from stepwell.artifacts.writers.xlsx.plan import Book, Sheet
 from stepwell.errors import Invalid
 
+A4 = 9
 WIDEST_COLUMN = 60
 TEXT_WIDTH = 100
 ROWS_PER_CHART = 19
@@ -38,10 +39,9 @@ _LOOK = ("font", "fill", "border", "alignment", "number_format")
 _ACCENT, _DARK = Color(theme=4), Color(theme=3)
 _RULED = Border(bottom=Side("thin", color=look.RULE))
 _BOLD = Font(name=look.FONT, size=11, bold=True)
-# The indent on the right keeps a heading clear of its filter button.
 _ALIGNED = {
     False: Alignment("left", "center", wrap_text=True, indent=1),
-    True: Alignment("right", "center", wrap_text=True, indent=2),
+    True: Alignment("right", "center", wrap_text=True),
 }
 
 
@@ -103,7 +103,8 @@ def _lay_table(sheet: Worksheet, table: Table, top: int) -> None:
         put_text(box, head.text)
         box.font = Font(name=look.FONT, size=11, bold=True, color="FFFFFF")
         box.fill, cells = PatternFill("solid", _ACCENT), table.column(column - 1)
-        box.alignment = _ALIGNED[numeric[column - 1]]
+        # On the right, a heading would be under its filter button.
+        box.alignment = Alignment("center", "center") if numeric[column - 1] else _ALIGNED[False]
         _lay_column(sheet, top, column, cells, numeric[column - 1])
         longest = max((14 if c.formula else breadth(c.text) + 6 for c in cells[:500]), default=0)
         width = max(min(longest, WIDEST_COLUMN), breadth(head.text) + 6)
@@ -115,8 +116,8 @@ def _lay_table(sheet: Worksheet, table: Table, top: int) -> None:
         sheet.auto_filter.ref = f"A1:{get_column_letter(len(table.header))}{last}"
         _fit_to_paper(sheet, "landscape")
     if table.has_total:
-        for box in sheet[top + len(table.rows)]:
-            box.font = _BOLD
+        for total in sheet[top + len(table.rows)]:
+            total.font = _BOLD
 
 
 def _lay_column(sheet: Worksheet, top: int, column: int, cells: list[Cell], numeric: bool) -> None:
@@ -192,4 +193,4 @@ def _say(sheet: Worksheet, row: int, text: str, font: Font, depth: int = 0) -> i
 def _fit_to_paper(sheet: Worksheet, orientation: Literal["portrait", "landscape"]) -> None:
     sheet.HeaderFooter.oddFooter = HeaderFooterItem(right=_HeaderFooterPart("&A  |  &P"))
     sheet.page_setup.orientation, sheet.page_setup.fitToHeight = orientation, 0
-    sheet.page_setup.fitToPage = True
+    sheet.page_setup.fitToPage, sheet.page_setup.paperSize = True, A4
