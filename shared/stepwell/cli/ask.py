@@ -47,6 +47,7 @@ def ask(
         print_json(task)
     else:
         _print_answer(task)
+        _print_artifacts(task, f"{client.url}/c/{conversation['id']}")
     if task["status"] != "completed":
         err.print(printable(task["error"] or f"The task is {task['status']}."), style="red")
         err.print(f"You can go on with it at {client.url}/c/{conversation['id']}")
@@ -110,3 +111,10 @@ def _print_answer(task: Any) -> None:
         web = " (web)" if citation["kind"] == "web" else ""
         out.print(printable(f"[{citation['n']}] {citation['path']}{page}{web}"), style="cyan")
         out.print(printable(f"    {' '.join(citation['quote'].split())}"), style="dim")
+
+
+def _print_artifacts(task: Any, conversation_url: str) -> None:
+    if task["artifacts"]:
+        out.print(f"\nFiles, at {conversation_url}", style="bold")
+    for path in dict.fromkeys(artifact["path"] for artifact in task["artifacts"]):
+        out.print(printable(path), style="cyan")

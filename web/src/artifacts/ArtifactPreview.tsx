@@ -39,7 +39,7 @@ export function ArtifactPreview({ conversationId, file, asked, onBack }: Props) 
   return (
     <Stack h="100%" gap={0}>
       <Group p="xs" gap="xs" wrap="nowrap">
-        <IconButton icon={ChevronLeft} label={t("All artifacts")} onClick={onBack} />
+        <IconButton icon={ChevronLeft} label={t("Back to the list")} onClick={onBack} />
         <Text size="sm" fw={600} flex={1} truncate title={file.path}>
           {file.path}
         </Text>
