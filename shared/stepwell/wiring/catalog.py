@@ -1,7 +1,27 @@
 """The catalog feature."""
 
+from functools import cached_property
+
+from stepwell.catalog.feature import Advisor
+from stepwell.catalog.library import jobs
+from stepwell.catalog.library.library import Library
+from stepwell.catalog.profile.profiles import Profiles
+from stepwell.tasks.registry import DueHandler, Registry
 from stepwell.wiring.feature import Feature
 
 
 class CatalogFeature(Feature):
-    pass
+    @cached_property
+    def library(self) -> Library:
+        return Library(self.core.table, self.core.blobs, self.core.ingest_workflow)
+
+    @cached_property
+    def preferences(self) -> Profiles:
+        return Profiles(self.core.table)
+
+    @property
+    def due_handlers(self) -> dict[str, DueHandler]:
+        return {jobs.DUE_KIND: self.library.jobs.revive}
+
+    def register(self, registry: Registry) -> None:
+        Advisor(self.library, self.preferences, self.app.memory.recall.allowed).register(registry)

@@ -1,0 +1,1 @@
+"""Catalogs: typed rows for exact filters, and the advice that rests on them."""

@@ -1,0 +1,1 @@
+"""A catalog in a turn: the intent, the tools, the cards and the check of the answer."""

@@ -1,0 +1,50 @@
+"""Cards are made here from stored rows. The model only chooses among those that it was shown."""
+
+from collections.abc import Mapping, Sequence
+
+from stepwell.catalog.advice.stock import Entry
+from stepwell.catalog.tables.items import Item
+from stepwell.catalog.values.words import folded
+from stepwell.tasks.cards import CardField, CardItem
+from stepwell.tasks.tools import ToolError
+
+LONGEST_FIELD = 2000
+
+
+def card_item(item_id: str, item: Item, misses: Sequence[str] = ()) -> CardItem:
+    apart = {column.name for column in item.columns if column.role in ("title", "link", "price")}
+    return CardItem(
+        id=item_id,
+        title=item.title[:LONGEST_FIELD],
+        price=item.text_as("price"),
+        link=item.link,
+        image=next(iter(item.images), None),
+        fields=tuple(
+            CardField(name=name, text=text[:LONGEST_FIELD])
+            for name, text in item.shown.items()
+            if name not in apart
+        ),
+        misses=tuple(misses),
+    )
+
+
+def chosen(ids: Sequence[str], evidence: Mapping[str, Entry]) -> tuple[list[Entry], list[str]]:
+    """The entries for these ids, and the ids that are refused. A model may give a title instead."""
+    found: dict[str, Entry] = {}
+    refused: list[str] = []
+    for given in ids:
+        titled = [entry for entry in evidence.values() if folded(entry.item.title) == folded(given)]
+        if entry := evidence.get(given.strip()) or (titled[0] if len(titled) == 1 else None):
+            found[entry.id] = entry
+        else:
+            refused.append(given)
+    if not found:
+        raise ToolError(refusal(refused))
+    return list(found.values()), refused
+
+
+def refusal(ids: Sequence[str]) -> str:
+    return (
+        f"Refused: {', '.join(ids)}. No row that you were shown in this turn has that id. "
+        "Look items up first, and never mention one that the catalog doesn't have."
+    )

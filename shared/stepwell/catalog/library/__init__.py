@@ -1,0 +1,1 @@
+"""Stored catalogs: who may use them, their rows and files, and the work that is queued."""

@@ -1,0 +1,1 @@
+"""What the ingest Lambda does for a catalog."""
