@@ -42,7 +42,9 @@ class Briefer:
         route = terms.intent.route if terms.intent else None
         listing = Listing(turn, terms)
         findings = [_of_photo(listing, sighting) for sighting in sightings]
-        findings += _findings(listing, terms, stocks)
+        # "What is this?" is about the photo, and a list of everything would only mislead.
+        if not (sightings and route == "filter" and not terms.stated):
+            findings += _findings(listing, terms, stocks)
         return Briefing(
             text=_written(turn, stocks, findings, searched=route in ("filter", "items", "clarify")),
             data=terms.model_dump(mode="json"),

@@ -1,4 +1,4 @@
-"""What the user asked for in this turn, recorded once so that nothing the model does can relax it."""
+"""What the user asked for in this turn. It is recorded once, so the model can't relax it."""
 
 from stepwell.catalog.advice.stock import Entry
 from stepwell.errors import Invalid

@@ -35,7 +35,8 @@ _ARITHMETIC = re.compile(
     re.I,
 )
 _SUM = re.compile(r"\b(?:total|together|both|combined)\b|共", re.I)
-_NAME = re.compile(r"(?<![\w'’])[A-Z][\w-]*(?: (?:[A-Z][\w-]*|\d+[A-Za-z]?\b(?![.,]\d)))+")
+_NAME = re.compile(r"(?<![\w'’])[A-Z][\w-]*(?: (?:[A-Z][\w-]*|\d+[A-Za-z]?\b(?![.,]\d)))*", re.A)
+_COINED = re.compile(r" |[a-z][A-Z]")
 _OPENERS = re.compile(r"(?:The|An?|Our|My|Try|Consider|Get|Buy|Also|For|At|Only|Under|With) ")
 
 
@@ -169,7 +170,7 @@ def _unknown_names(
         opens = not re.search(r"\w", text[statement.start : start])
         if opens and len(words) == 2 and words[1].isdigit():
             continue  # "Costs 899", "Option 2".
-        if " " not in name or is_label or grounds.words.issuperset(words):
+        if not _COINED.search(name) or is_label or grounds.words.issuperset(words):
             continue
         if has_number or (is_priced and not statement.mentions):
             yield start, start + len(name)

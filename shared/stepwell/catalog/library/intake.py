@@ -85,22 +85,18 @@ class Intake:
 
         return await until_accepted(attempt)
 
-    async def install(self, user: User, name: str, filename: str, content: bytes, home: str) -> str:
-        """Imports a small file at once, for a package. The same `home` and name give one catalog."""
+    async def install(self, user: User, name: str, filename: str, content: bytes) -> str:
+        """Imports an expert's small file at once, so that its first question finds the rows."""
         from stepwell.catalog.tables.sheet import read_sheet
 
         sheet = await asyncio.to_thread(read_sheet, content, filename)
-        catalog_id = derived_id("catalog", user.id, home, name)
-        with suppress(Refused):
-            await self._table.write(
-                Put(Catalog(id=catalog_id, name=name, access=Access(owner=user.id)))
-            )
-        load = partial(self._catalogs.get, user, catalog_id, Right.OWN)
-        if not (await load()).edited:
-            await self._store.revise(
-                load, partial(take_in, sheet, Import(blob="", filename=filename))
-            )
-        return catalog_id
+        catalog = Catalog(name=name, access=Access(owner=user.id))
+
+        async def new() -> Catalog:
+            return catalog
+
+        await self._store.revise(new, partial(take_in, sheet, Import(blob="", filename=filename)))
+        return catalog.id
 
     async def extract(self, user: User, catalog_id: str, file: Arrival) -> Extraction:
         catalog = await self._catalogs.get(user, catalog_id, Right.WRITE)

@@ -124,7 +124,7 @@ def term_pattern() -> re.Pattern[str]:
     end = r"(?![A-Za-zÀ-ÿ])"
     return re.compile(
         rf"(?:(?P<sign>[-−–])|\+)?(?:(?P<currency>{money})\.? ?(?P<inner_sign>[-−])?)?"
-        # Only a part of an inch or a watt is a fraction. `4/5` is a rating, and `8/128GB` two sizes.
+        # A fraction needs a unit. `4/5` is a rating, and `8/64GB` two sizes.
         rf"(?:(?:(?P<whole>[0-9]{{1,4}})[ -])?(?P<above>[0-9]{{1,2}})/(?P<over>2|4|8|16|32|64)"
         rf"(?= ?(?!(?i:[gt]b)){measure}{end})|(?P<numeral>{NUMERAL}))"
         rf"(?:[.,][-–]{{1,2}}|\.$|(?P<late_sign>-$))?"
