@@ -10,6 +10,7 @@ from stepwell.accounts.users import User
 from stepwell.api.bodies import Body, Id
 from stepwell.api.callers import App, Caller
 from stepwell.api.catalogs import Sent
+from stepwell.api.documents import Link
 from stepwell.api.downloads import attachment
 from stepwell.catalog.library.intake import Arrival
 from stepwell.catalog.library.querying import Asked, run_query
@@ -154,19 +155,23 @@ async def detach_file(
 
 
 @router.get("/files/{file_id}", response_class=Response)
-async def get_catalog_file(app: App, user: Caller, catalog_id: str, file_id: str) -> Response:
-    """A picture's bytes, or for a datasheet, which may be large, a redirect to them."""
+async def get_picture(app: App, user: Caller, catalog_id: str, file_id: str) -> Response:
     library = app.catalog.library
     extras = (await library.store.rows(await library.catalogs.get(user, catalog_id))).extras
-    if file_id not in extras.file_ids:
-        raise NotFound("file")
-    key = file_key(catalog_id, file_id)
-    sheets = (f for files in extras.files.values() for f in files if f.kind == "datasheet")
-    if sheet := next((each for each in sheets if each.id == file_id), None):
-        url = await library.blobs.download_url(key, attachment(sheet.name)["Content-Disposition"])
-        return Response(status_code=307, headers={"Location": url})
-    headers = attachment(f"{file_id}.jpg") | {"Cache-Control": "private, max-age=3600"}
-    return Response(await library.blobs.get(key), media_type="image/jpeg", headers=headers)
+    if file_id not in extras.file_ids or file_id in extras.datasheets:
+        raise NotFound("picture")
+    content = await library.blobs.get(file_key(catalog_id, file_id))
+    return Response(content, media_type="image/jpeg", headers=attachment(f"{file_id}.jpg"))
+
+
+@router.get("/files/{file_id}/link")
+async def link_to_datasheet(app: App, user: Caller, catalog_id: str, file_id: str) -> Link:
+    library = app.catalog.library
+    extras = (await library.store.rows(await library.catalogs.get(user, catalog_id))).extras
+    if (sheet := extras.datasheets.get(file_id)) is None:
+        raise NotFound("datasheet")
+    disposition = attachment(sheet.name)["Content-Disposition"]
+    return Link(url=await library.blobs.download_url(file_key(catalog_id, file_id), disposition))
 
 
 @router.post("/extractions", status_code=202)

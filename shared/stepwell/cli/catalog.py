@@ -145,7 +145,7 @@ def _describe(catalog: Any) -> None:
             choices = " or ".join(choice["label"] for choice in asked["choices"])
             warnings.append(
                 f"{column['name']} is kept as text until you answer on the catalog's Columns "
-                f"screen: {asked['text']} {choices}?"
+                f"screen: which {asked['about']} is meant by {asked['example']}: {choices}?"
             )
         if column["unread"]:
             warnings.append(

@@ -40,8 +40,13 @@ class Choice(Value):
 class Question(Value):
     """Until the owner answers, the column takes no comparison."""
 
-    text: str
+    about: Literal["number", "day", "unit"]
+    example: str
     choices: tuple[Choice, ...]
+
+    @property
+    def text(self) -> str:
+        return f'Which {self.about} is meant by "{self.example}"?'
 
 
 class Column(Value):

@@ -141,7 +141,7 @@ def _dates(cells: Evidence, elsewhere: set[Order]) -> Column:
         Choice(label=day.isoformat(), correction=Correction(date_order=way))
         for way, day in readings_of(example).items()
     )
-    question = Question(text=f'Which day is "{example}"?', choices=choices)
+    question = Question(about="day", example=example, choices=choices)
     return Column(name=cells.name, question=question)
 
 
@@ -155,7 +155,7 @@ def _numbers(cells: Evidence, elsewhere: set[Mark]) -> Column:
             Choice(label=str(value_of(example, way)), correction=Correction(decimal_mark=way))
             for way in ways
         )
-        question = Question(text=f'Which number is "{example}"?', choices=choices)
+        question = Question(about="number", example=example, choices=choices)
         return Column(name=cells.name, question=question)
     bare = unit_named(said.bare_unit) if said.bare_unit else cells.header_unit
     if unit and not (bare and convert(bare.size, bare, unit)):
@@ -207,4 +207,4 @@ def _doubt_about_bare_numbers(cells: Evidence, mark: Mark | None) -> Question | 
         Choice(label=each.name, correction=Correction(bare_unit=each.name))
         for each in units_like(unit)
     )
-    return Question(text=f'In which unit is "{next(iter(bare))}"?', choices=choices)
+    return Question(about="unit", example=next(iter(bare)), choices=choices)

@@ -31,6 +31,10 @@ class Extras(BaseModel):
     """Those that failed, each with its cause."""
 
     @property
+    def datasheets(self) -> dict[str, File]:
+        return {f.id: f for files in self.files.values() for f in files if f.kind == "datasheet"}
+
+    @property
     def file_ids(self) -> set[str]:
         attached = {file.id for files in self.files.values() for file in files}
         return attached | set(map(picture_id, self.copied))

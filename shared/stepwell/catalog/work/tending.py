@@ -92,7 +92,7 @@ class Tending:
 
     async def _read_datasheets(self, rows: Rows) -> bool:
         catalog_id = self._job.catalog_id
-        sheets = [f for files in rows.extras.files.values() for f in files if f.kind == "datasheet"]
+        sheets = rows.extras.datasheets.values()
         stored = {key async for key in self._blobs.keys(file_key(catalog_id, ""))} if sheets else ()
         unread = [sheet for sheet in sheets if text_key(catalog_id, sheet.id) not in stored]
 

@@ -1,0 +1,19 @@
+import { Image, Skeleton } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
+
+import { pictureQuery } from "./api";
+
+interface Props {
+  catalogId: string;
+  fileId: string;
+  alt: string;
+  height: number;
+}
+
+/** Fetched with the user's key, since an image's own request can't carry one. */
+export function Picture({ catalogId, fileId, alt, height }: Props) {
+  const { data, error } = useQuery(pictureQuery(catalogId, fileId));
+  if (error) return null;
+  if (!data) return <Skeleton h={height} />;
+  return <Image src={data} alt={alt} h={height} fit="contain" radius="sm" bg="white" />;
+}
