@@ -32,7 +32,9 @@ def rows_of(content, filename="table.csv", **corrections):
 
 
 def values_of(rows):
-    return [{column.name: item.value_in(column) for column in rows.columns} for item in rows.items()]
+    return [
+        {column.name: item.value_in(column) for column in rows.columns} for item in rows.items()
+    ]
 
 
 def picture(colour, format="PNG"):

@@ -22,6 +22,7 @@ from stepwell.api import (
     experts,
     files,
     inbox,
+    items,
     mcp_servers,
     memory,
     messages,
@@ -52,7 +53,7 @@ from stepwell.wiring.core import Core
 ROUTES = (
     *(users, conversations, messages, tasks, events, tools, models, budgets),
     *(collections, documents, uploads, drafts, search, retrieval),
-    *(files, sandbox, notebooks, artifacts, connectors, mcp_servers, catalogs),
+    *(files, sandbox, notebooks, artifacts, connectors, mcp_servers, catalogs, items),
     *(experts, skills, projects, schedules, inbox, memory),
     *(evaluation, operations),
 )

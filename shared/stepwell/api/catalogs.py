@@ -114,7 +114,7 @@ class CatalogView(Value):
     @classmethod
     def of(cls, user: User, catalog: Catalog) -> "CatalogView":
         right = catalog.access.right_of(user.id)
-        shown = {
+        shown: dict[str, object] = {
             "status": catalog.status,
             "columns": catalog.columns_for(user, catalog.columns),
             "embedded": catalog.gallery.size if catalog.gallery else 0,

@@ -21,8 +21,8 @@ _CONDITION = re.compile(r"(.+?) *(<=|>=|!=|=|<|>| contains | in ) *(.*)", re.DOT
 
 
 class Mode(StrEnum):
-    update = "update"
-    replace = "replace"
+    UPDATE = "update"
+    REPLACE = "replace"
 
 
 @app.command("import")

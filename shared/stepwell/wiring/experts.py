@@ -2,8 +2,6 @@
 
 from functools import cached_property
 
-from stepwell.accounts.users import User
-from stepwell.errors import Invalid
 from stepwell.experts.authoring import Authoring
 from stepwell.experts.casting import Casting
 from stepwell.experts.composing import Composer
@@ -54,7 +52,7 @@ class ExpertsFeature(Feature):
             sources=self.sources,
             skills=self.skills,
             library=self.app.knowledge.library,
-            add_catalog=self._add_catalog,
+            add_catalog=self.app.catalog.library.intake.install,
         )
 
     @property
@@ -70,6 +68,3 @@ class ExpertsFeature(Feature):
         loader = Loader(self.core.table, self.skills)
         Playing(self.roster, Choices(self.core.table, self.skills), loader).register(registry)
         workspace.supplies.append(loader.supply)
-
-    async def _add_catalog(self, user: User, name: str, filename: str, content: bytes) -> str:
-        raise Invalid("This version of Stepwell has no catalogs. Remove catalogs/ from the folder.")

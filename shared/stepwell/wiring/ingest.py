@@ -1,7 +1,11 @@
 """The ingest Lambda: every state of the `ingest` state machine."""
 
-from pydantic import BaseModel
+from pydantic import BaseModel, RootModel
 
+from stepwell.catalog.library.jobs import CatalogStep
+from stepwell.catalog.library.library import Library
+from stepwell.catalog.work.worker import Worker
+from stepwell.connectors.guard import Guard
 from stepwell.knowledge.ingest.planner import Planner
 from stepwell.knowledge.ingest.shift import Shift
 from stepwell.knowledge.ingest.steps import Pace, PlanStep, Step
@@ -32,7 +36,23 @@ class Ingest:
         return None
 
 
+class Invocation(RootModel[CatalogStep | Step]):
+    pass
+
+
+def catalog_worker(core: Core) -> Worker:
+    library = Library(core.table, core.blobs, core.ingest_workflow)
+    return Worker(library, Guard(core.table), core.models_for)
+
+
 def build() -> Handler:
     core = Core(Settings())
     pace = ONE_MACHINE if core.settings.model_host_url else Pace()
-    return lambda_handler(Step, Ingest(core, Knowledge(core), pace, Watchdog()).handle)
+    documents, catalogs = Ingest(core, Knowledge(core), pace, Watchdog()), catalog_worker(core)
+
+    async def work(invocation: Invocation, deadline: float) -> BaseModel | None:
+        if isinstance(invocation.root, CatalogStep):
+            return await catalogs.handle(invocation.root)
+        return await documents.handle(invocation.root, deadline)
+
+    return lambda_handler(Invocation, work)

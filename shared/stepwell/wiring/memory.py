@@ -26,7 +26,7 @@ class MemoryFeature(Feature):
 
     @cached_property
     def dossier(self) -> Dossier:
-        return Dossier(self.facts, self.summaries, parts={})
+        return Dossier(self.facts, self.summaries, parts={"catalog": self.app.catalog.preferences})
 
     def register(self, registry: Registry) -> None:
         registry.sections.append(("memory", self.recall.section))

@@ -72,7 +72,9 @@ async def test_only_a_question_that_is_not_about_items_searches_the_documents(
 ):
     await shop.open()
     await desk.open(catalogs=[shop.id])
-    await shop.ask("How long is the warranty?", {"kind": kind}, conversation=desk.conversation)
+    await shop.ask(
+        "How long is the Kestrel pump's warranty?", {"kind": kind}, conversation=desk.conversation
+    )
     assert ("two years" in shop.briefing) is searches
 
 

@@ -71,8 +71,36 @@ def test_an_invented_or_misplaced_claim_is_flagged(text, claims):
 
 def test_any_text_is_checked_without_an_error():
     chance = random.Random(3)
-    pieces = ["Acme Air 13", "|", "\n", "\n\n", " ", "€", "1", "0", ".", ",", "-", "kg", " in ", "[1]"]
-    pieces += ["**", "#", "/2", "e+9", "k", "Rs", "under ", " more", "½", "```", "Big Name", "9" * 30]
+    pieces = [
+        "Acme Air 13",
+        "|",
+        "\n",
+        "\n\n",
+        " ",
+        "€",
+        "1",
+        "0",
+        ".",
+        ",",
+        "-",
+        "kg",
+        " in ",
+        "[1]",
+    ]
+    pieces += [
+        "**",
+        "#",
+        "/2",
+        "e+9",
+        "k",
+        "Rs",
+        "under ",
+        " more",
+        "½",
+        "```",
+        "Big Name",
+        "9" * 30,
+    ]
     for _ in range(500):
         text = "".join(chance.choices(pieces, k=chance.randrange(25)))
         assert all(claim.strip() for claim in flagged(text)), text

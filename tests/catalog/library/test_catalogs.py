@@ -52,7 +52,10 @@ async def test_with_a_key_importing_again_updates_or_replaces_and_never_doubles(
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [("SKU,Name\n001,A\n001,B\n", 'Two items have "001"'), ("Name,RAM\nA,4GB\n", 'no column "SKU"')],
+    [
+        ("SKU,Name\n001,A\n001,B\n", 'Two items have "001"'),
+        ("Name,RAM\nA,4GB\n", 'no column "SKU"'),
+    ],
 )
 async def test_a_failed_import_names_its_cause_and_keeps_the_rows(shop, content, cause):
     await shop.open(key="SKU")
@@ -126,7 +129,9 @@ async def test_to_an_outsider_a_catalog_does_not_exist(shop, harness):
         ("PATCH", "/columns", {"Cost": {"role": "plain"}}),
         ("PUT", "/key", {"column": "SKU"}),
     ]:
-        assert (await outsider.request(method, shop.path + path, json=body)).status_code == 404, path
+        assert (await outsider.request(method, shop.path + path, json=body)).status_code == 404, (
+            path
+        )
     assert (await outsider.ok("GET", "/api/catalogs"))["items"] == []
     for unusable in (shop.id, "unknown"):
         started = await outsider.post("/api/conversations", json={"catalogs": [unusable]})

@@ -92,7 +92,12 @@ def test_an_ambiguous_column_stays_text_until_its_question_is_answered(cells, la
 
 def test_other_cells_settle_what_one_alone_would_not():
     rows = rows_of("Size;Stock;Sold;Due\n13,3;1.234;25/01/2024;01/02/2024\n14;2.500;2/2/24;\n")
-    assert values_of(rows)[0] == {"Size": 13.3, "Stock": 1234, "Sold": "2024-01-25", "Due": "2024-02-01"}
+    assert values_of(rows)[0] == {
+        "Size": 13.3,
+        "Stock": 1234,
+        "Sold": "2024-01-25",
+        "Due": "2024-02-01",
+    }
 
 
 def test_any_amount_in_any_countrys_style_reads_back_as_itself():

@@ -36,7 +36,13 @@ def as_written(chance, column, value):
 def as_asked(value):
     if isinstance(value, list):
         return tuple(map(as_asked, value))
-    return float(value) if isinstance(value, Fraction) else str(value) if isinstance(value, date) else value
+    return (
+        float(value)
+        if isinstance(value, Fraction)
+        else str(value)
+        if isinstance(value, date)
+        else value
+    )
 
 
 def random_condition(chance):
@@ -52,7 +58,13 @@ def random_condition(chance):
 def meets(cell, op, value):
     if cell is None:
         return False
-    return cell in value if op == "in" else value in cell if op == "contains" else COMPARE[op](cell, value)
+    return (
+        cell in value
+        if op == "in"
+        else value in cell
+        if op == "contains"
+        else COMPARE[op](cell, value)
+    )
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -71,7 +83,9 @@ def test_random_filters_give_exactly_the_rows_of_a_brute_force_check(seed):
     for _ in range(250):
         conditions = [random_condition(chance) for _ in range(chance.randrange(4))]
         by, descending = chance.choice(list(CHOICES)), chance.random() < 0.5
-        fitting = [n for n, row in enumerate(truth) if all(meets(row[c], *r) for c, *r in conditions)]
+        fitting = [
+            n for n, row in enumerate(truth) if all(meets(row[c], *r) for c, *r in conditions)
+        ]
         filled = [n for n in fitting if truth[n][by] is not None]
         expected = sorted(filled, key=lambda n: truth[n][by], reverse=descending)
         expected += [n for n in fitting if n not in filled]

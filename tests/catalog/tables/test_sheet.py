@@ -47,7 +47,9 @@ VARIANTS = {
     "unicode.txt": saved(separator="\t", encoding="utf-16"),
     "bars.csv": saved(separator="|", encoding="utf-8-sig"),
     "titled.csv": saved([["Wine list"], [], HEADER, TABLE[0], [], *TABLE[1:], [], ["Prices net"]]),
-    "padded.csv": saved([["", *(f" {name} " for name in HEADER), ""], *(["", *r, ""] for r in TABLE)]),
+    "padded.csv": saved(
+        [["", *(f" {name} " for name in HEADER), ""], *(["", *r, ""] for r in TABLE)]
+    ),
     "paged.csv": saved([HEADER, TABLE[0], HEADER, *TABLE[1:], ["Total", "", "1269.80", "", ""]]),
     "grouped.csv": saved([["Wine", "", "Details", "", ""], HEADER, *TABLE]),
     "units.csv": saved([HEADER, ["", "", "€", "", "-"], *TABLE]),
@@ -57,7 +59,9 @@ VARIANTS = {
     "wrapped.json": json.dumps({"count": 3, "data": {"items": RECORDS}}).encode(),
     "lines.jsonl": "\n".join(map(json.dumps, RECORDS)).encode(),
     "split.json": json.dumps({"columns": HEADER, "data": TYPED}).encode(),
-    "columns.json": json.dumps({n: dict(enumerate(r[n] for r in RECORDS)) for n in HEADER}).encode(),
+    "columns.json": json.dumps(
+        {n: dict(enumerate(r[n] for r in RECORDS)) for n in HEADER}
+    ).encode(),
     "book.xlsx": workbook(
         Notes=[["Ask Ann"]],
         Wines=[["List"], [], HEADER, *([*r[:3], date.fromisoformat(r[3]), r[4]] for r in TYPED)],
@@ -73,7 +77,11 @@ def test_every_way_of_saving_a_table_gives_the_same_rows(filename):
 @pytest.mark.parametrize("encoding", ["gb18030", "utf-8", "utf-16"])
 def test_a_chinese_table_is_read_in_any_encoding(encoding):
     text = "名称,价格,重量\n轻薄笔记本电脑,4999元,1.2公斤\n无线降噪耳机,899元,250克\n"
-    assert values_of(rows_of(text.encode(encoding)))[1] == {"名称": "无线降噪耳机", "价格": 899, "重量": 250}
+    assert values_of(rows_of(text.encode(encoding)))[1] == {
+        "名称": "无线降噪耳机",
+        "价格": 899,
+        "重量": 250,
+    }
 
 
 @pytest.mark.parametrize(
@@ -104,4 +112,8 @@ def test_what_is_left_out_is_reported_and_another_sheet_can_be_chosen():
 
 
 def test_repeated_and_missing_names_lose_no_column():
-    assert read_sheet(b",Size,Size\n0,a,b\n1,c,d\n", "a.csv").names == ["Column 1", "Size", "Size (2)"]
+    assert read_sheet(b",Size,Size\n0,a,b\n1,c,d\n", "a.csv").names == [
+        "Column 1",
+        "Size",
+        "Size (2)",
+    ]

@@ -111,7 +111,9 @@ async def test_an_item_from_a_pdf_waits_for_review_and_keeps_its_datasheet(shop,
     assert found["doubtful"] == ["RAM"]
     assert "Cost" not in provider.chats("intent")[0].system
 
-    item = await shop.admin.ok("POST", f"{shop.path}/items", cells=found["values"], extraction=found["id"])
+    item = await shop.admin.ok(
+        "POST", f"{shop.path}/items", cells=found["values"], extraction=found["id"]
+    )
     await shop.work()
     answer = "The Acme Slim 12 has a 45 W charger."
     task = await shop.ask("Charger?", None, ("item_details", {"id": item["id"]}), answer=answer)

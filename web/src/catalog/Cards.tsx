@@ -31,7 +31,9 @@ export default function Cards({ cards }: { cards: readonly Card[] }) {
       )}
       {cards.map(
         (card, index) =>
-          card.kind === "comparison" && <Comparison key={index} card={card} onOpen={opener(card)} />,
+          card.kind === "comparison" && (
+            <Comparison key={index} card={card} onOpen={opener(card)} />
+          ),
       )}
       {open && <ItemDrawer {...open} onClose={() => setOpen(undefined)} />}
     </Stack>
@@ -44,7 +46,9 @@ function ItemCard({ card, onOpen }: { card: Card; onOpen: (item: CardItem) => vo
   return (
     <Paper role="group" aria-label={item.title} withBorder p="sm">
       <Stack gap={6} h="100%">
-        {item.image && <Picture catalogId={card.catalog_id} fileId={item.image} alt="" height={120} />}
+        {item.image && (
+          <Picture catalogId={card.catalog_id} fileId={item.image} alt="" height={120} />
+        )}
         <div>
           <Text size="sm" fw={600} lineClamp={2}>
             {item.title}

@@ -26,7 +26,9 @@ export function CatalogSettings({ catalog }: { catalog: Catalog }) {
   });
   const question = {
     title: t("Delete “{{name}}”?", { name }),
-    consequence: t("All its items and their files are deleted, for everyone. This can't be undone."),
+    consequence: t(
+      "All its items and their files are deleted, for everyone. This can't be undone.",
+    ),
     action: t("Delete"),
     onConfirm: deleting.mutate,
   };
@@ -59,7 +61,12 @@ export function CatalogSettings({ catalog }: { catalog: Catalog }) {
         title={t("Delete this catalog")}
         description={question.consequence}
         action={
-          <Button color="red" variant="light" loading={deleting.isPending} onClick={() => askFirst(question)}>
+          <Button
+            color="red"
+            variant="light"
+            loading={deleting.isPending}
+            onClick={() => askFirst(question)}
+          >
             {t("Delete")}
           </Button>
         }

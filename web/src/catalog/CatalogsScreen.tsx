@@ -18,7 +18,10 @@ import { ImportForm } from "./ImportForm";
 export default function CatalogsScreen() {
   const query = useQuery(catalogsQuery);
   const start = (
-    <Button leftSection={<Upload />} onClick={() => openDialog(t("Import a table"), <ImportForm />)}>
+    <Button
+      leftSection={<Upload />}
+      onClick={() => openDialog(t("Import a table"), <ImportForm />)}
+    >
       {t("Import a table")}
     </Button>
   );

@@ -32,7 +32,7 @@ export function Columns({ catalog }: { catalog: Catalog }) {
     meta: { refreshes: [CATALOGS] },
   });
   const { report, columns, right } = catalog;
-  const headings = [t("Column"), t("Type"), t("Unit"), t("Written as"), t("Use")];
+  const headings = [t("Column"), t("Type"), t("Unit"), t("Written as"), t("Role in the catalog")];
   return (
     <Stack>
       {report && (
@@ -113,7 +113,9 @@ function Row({ catalog, column }: { catalog: Catalog; column: Column }) {
         {decimal_mark && choice("decimal_mark", t("Written as"), decimal_mark, MARKS)}
         {date_order && choice("date_order", t("Written as"), date_order, ORDERS)}
       </Table.Td>
-      <Table.Td w={160}>{choice("role", t("Use"), column.role, translated(ROLES))}</Table.Td>
+      <Table.Td w={160}>
+        {choice("role", t("Role in the catalog"), column.role, translated(ROLES))}
+      </Table.Td>
     </Table.Tr>
   );
 }

@@ -34,8 +34,16 @@ export function Comparison({ card: { catalog_id, items }, onOpen }: Props) {
               {items.map((item) => (
                 <Table.Th key={item.id} scope="col" style={{ verticalAlign: "top" }}>
                   <Stack gap={6}>
-                    {item.image && <Picture catalogId={catalog_id} fileId={item.image} alt="" height={80} />}
-                    <Anchor component="button" size="sm" fw={600} ta="left" onClick={() => onOpen(item)}>
+                    {item.image && (
+                      <Picture catalogId={catalog_id} fileId={item.image} alt="" height={80} />
+                    )}
+                    <Anchor
+                      component="button"
+                      size="sm"
+                      fw={600}
+                      ta="left"
+                      onClick={() => onOpen(item)}
+                    >
                       {item.title}
                     </Anchor>
                     <Misses misses={item.misses} />

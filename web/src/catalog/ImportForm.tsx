@@ -65,7 +65,12 @@ export function ImportForm({ catalog }: { catalog?: Catalog }) {
       )}
       {!!catalog?.row_count && (
         <>
-          <KeySelect catalog={catalog} value={key} onChange={setKey} clearable={!catalog.key_column} />
+          <KeySelect
+            catalog={catalog}
+            value={key}
+            onChange={setKey}
+            clearable={!catalog.key_column}
+          />
           <Radio.Group
             label={t("Items that the file lacks")}
             value={mode}

@@ -25,8 +25,8 @@ const ROUTES: Record<IntentEvent["route"], Phrase> = {
 /** What a message was taken to ask of the catalog, and where that led. */
 export default function Intent({ intent }: { intent: IntentEvent }) {
   const { min, max } = intent.budget ?? {};
-  const conditions = intent.constraints.map(
-    ({ column, op, value }) => signed(`${column} ${op} ${String(value)}`),
+  const conditions = intent.constraints.map(({ column, op, value }) =>
+    signed(`${column} ${op} ${String(value)}`),
   );
   const slots: [keyof IntentEvent, string, string | null][] = [
     ["kind", t("Asks for"), t(KINDS[intent.kind])],

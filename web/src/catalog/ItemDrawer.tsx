@@ -21,7 +21,12 @@ interface Props {
 }
 
 /** The item as it is stored now, which may be later than the card that opened it. */
-export function ItemDrawer({ catalogId, item: { id, title, misses = [] }, editable, onClose }: Props) {
+export function ItemDrawer({
+  catalogId,
+  item: { id, title, misses = [] },
+  editable,
+  onClose,
+}: Props) {
   const query = useQuery(itemQuery(catalogId, id));
   const [editing, setEditing] = useState(false);
   const details = (item: Item) => (
@@ -31,7 +36,13 @@ export function ItemDrawer({ catalogId, item: { id, title, misses = [] }, editab
       <Facts item={item} />
       <Group gap="xs">
         {item.link && (
-          <Button component="a" href={item.link} target="_blank" rel="noreferrer" rightSection={<ExternalLink />}>
+          <Button
+            component="a"
+            href={item.link}
+            target="_blank"
+            rel="noreferrer"
+            rightSection={<ExternalLink />}
+          >
             {t("Open its page")}
           </Button>
         )}
@@ -52,7 +63,11 @@ export function ItemDrawer({ catalogId, item: { id, title, misses = [] }, editab
       position="right"
       size="lg"
       zIndex={150}
-      title={<Text span fw={600}>{query.data?.title ?? title}</Text>}
+      title={
+        <Text span fw={600}>
+          {query.data?.title ?? title}
+        </Text>
+      }
       closeButtonProps={{ "aria-label": t("Close") }}
       onClose={onClose}
     >
@@ -100,7 +115,13 @@ function Deletion(props: { catalogId: string; item: Item; onDeleted: () => void 
     onConfirm: mutate,
   };
   return (
-    <Button color="red" variant="subtle" leftSection={<Trash2 />} loading={isPending} onClick={() => askFirst(question)}>
+    <Button
+      color="red"
+      variant="subtle"
+      leftSection={<Trash2 />}
+      loading={isPending}
+      onClick={() => askFirst(question)}
+    >
       {t("Delete")}
     </Button>
   );

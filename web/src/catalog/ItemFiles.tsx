@@ -67,7 +67,14 @@ export function ItemFiles({ catalogId, item, editable }: Props) {
       {editable && (
         <FileButton multiple accept="image/*,.pdf" onChange={attaching.mutate}>
           {(props) => (
-            <Button variant="default" size="xs" w="fit-content" leftSection={<Paperclip />} loading={attaching.isPending} {...props}>
+            <Button
+              variant="default"
+              size="xs"
+              w="fit-content"
+              leftSection={<Paperclip />}
+              loading={attaching.isPending}
+              {...props}
+            >
               {t("Attach a picture or datasheet")}
             </Button>
           )}

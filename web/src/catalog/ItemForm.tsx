@@ -36,7 +36,9 @@ export function ItemForm({ catalog, item, extraction, onSaved = closeDialog }: P
             label={column.name}
             placeholder={hintFor(column)}
             required={column.name === catalog.key_column}
-            error={isDoubtful(column.name) && t("The PDF doesn't say this word for word. Check it.")}
+            error={
+              isDoubtful(column.name) && t("The PDF doesn't say this word for word. Check it.")
+            }
             value={cells[column.name] ?? item?.cells[column.name] ?? ""}
             onChange={({ target }) => setCells({ ...cells, [column.name]: target.value })}
           />

@@ -1,4 +1,13 @@
-import { Anchor, Button, Group, Stack, Table, Text, TextInput, UnstyledButton } from "@mantine/core";
+import {
+  Anchor,
+  Button,
+  Group,
+  Stack,
+  Table,
+  Text,
+  TextInput,
+  UnstyledButton,
+} from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
 import { useInfiniteQuery } from "@tanstack/react-query";
 import { ArrowDown, ArrowUp, EyeOff, FileText, Plus, Search } from "lucide-react";
@@ -44,7 +53,14 @@ export function Items({ catalog }: { catalog: Catalog }) {
           {items.map((item) => (
             <Table.Tr key={item.id}>
               <Table.Td>
-                <Anchor component="button" size="sm" fw={500} maw={280} truncate onClick={() => setOpen(item)}>
+                <Anchor
+                  component="button"
+                  size="sm"
+                  fw={500}
+                  maw={280}
+                  truncate
+                  onClick={() => setOpen(item)}
+                >
                   {item.title}
                 </Anchor>
               </Table.Td>
@@ -81,7 +97,11 @@ export function Items({ catalog }: { catalog: Catalog }) {
           items.length ? (
             table(items)
           ) : (
-            <Empty icon={Search} title={t("No items found")} hint={t("Try fewer words, or add an item.")} />
+            <Empty
+              icon={Search}
+              title={t("No items found")}
+              hint={t("Try fewer words, or add an item.")}
+            />
           )
         }
       </Loaded>

@@ -57,7 +57,9 @@ export function PhotoSettings({ catalog }: { catalog: Catalog }) {
         </SimpleGrid>
         {current && (
           <Text size="sm" c="dimmed" role="status">
-            {tending ? t("Embedding…") : t("{{count}} items can be found by photo.", { count: embedded })}
+            {tending
+              ? t("Embedding…")
+              : t("{{count}} items can be found by photo.", { count: embedded })}
           </Text>
         )}
       </Form>

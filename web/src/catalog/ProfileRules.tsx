@@ -30,12 +30,17 @@ export default function ProfileRules() {
 
 function RulesForm({ rules }: { rules: Schemas["Rules-Output"] }) {
   const { values, getInputProps } = useForm({
-    initialValues: { ...rules, budget_min: rules.budget_min ?? "", budget_max: rules.budget_max ?? "" },
+    initialValues: {
+      ...rules,
+      budget_min: rules.budget_min ?? "",
+      budget_max: rules.budget_max ?? "",
+    },
   });
   const budget_min = numberOrNull(values.budget_min);
   const budget_max = numberOrNull(values.budget_max);
   const saving = useMutation({
-    mutationFn: () => api.PUT("/api/profile-rules", { body: { ...values, budget_min, budget_max } }),
+    mutationFn: () =>
+      api.PUT("/api/profile-rules", { body: { ...values, budget_min, budget_max } }),
     meta: { showsError: true, success: t("Saved") },
   });
   const any = t("Any value");
@@ -56,8 +61,18 @@ function RulesForm({ rules }: { rules: Schemas["Rules-Output"] }) {
           {...WHOLE}
           {...getInputProps("top_n")}
         />
-        <NumberInput label={t("Lowest budget kept")} placeholder={any} {...MONEY} {...getInputProps("budget_min")} />
-        <NumberInput label={t("Highest budget kept")} placeholder={any} {...MONEY} {...getInputProps("budget_max")} />
+        <NumberInput
+          label={t("Lowest budget kept")}
+          placeholder={any}
+          {...MONEY}
+          {...getInputProps("budget_min")}
+        />
+        <NumberInput
+          label={t("Highest budget kept")}
+          placeholder={any}
+          {...MONEY}
+          {...getInputProps("budget_max")}
+        />
         <TagsInput
           label={t("Allowed categories")}
           placeholder={values.allowed_categories.length ? "" : any}

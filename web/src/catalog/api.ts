@@ -3,6 +3,7 @@ import { keepPreviousData, queryOptions, skipToken } from "@tanstack/react-query
 import { api, body, send } from "@/api/client";
 import { everything, paged } from "@/api/paging";
 import type { Schemas } from "@/api/types";
+import { dataAddress } from "@/ui/dataAddress";
 
 export type Catalog = Schemas["CatalogView"];
 export type Column = Catalog["columns"][number];
@@ -59,7 +60,9 @@ export function pictureQuery(catalog_id: string, file_id: string) {
   return queryOptions({
     queryKey: ["catalog picture", catalog_id, file_id],
     queryFn: () =>
-      body<Blob>(api.GET("/api/catalogs/{catalog_id}/files/{file_id}", { params, parseAs: "blob" })),
+      body<Blob>(
+        api.GET("/api/catalogs/{catalog_id}/files/{file_id}", { params, parseAs: "blob" }),
+      ).then(dataAddress),
     staleTime: Infinity,
   });
 }
@@ -144,7 +147,10 @@ export function deleteCatalog(id: string) {
 export function saveItem(id: string, itemId: string | undefined, item: Schemas["ItemChanges"]) {
   return body(
     itemId
-      ? api.PATCH("/api/catalogs/{catalog_id}/items/{item_id}", { ...atItem(id, itemId), body: item })
+      ? api.PATCH("/api/catalogs/{catalog_id}/items/{item_id}", {
+          ...atItem(id, itemId),
+          body: item,
+        })
       : api.POST("/api/catalogs/{catalog_id}/items", { ...at(id), body: item }),
   );
 }

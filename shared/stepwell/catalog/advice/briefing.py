@@ -45,10 +45,14 @@ class Briefer:
         # "What is this?" is about the photo, and a list of everything would only mislead.
         if not (sightings and route == "filter" and not terms.stated):
             findings += _findings(listing, terms, stocks)
+        searched = route not in ("documents", None)
+        text = _written(turn, stocks, findings, searched=searched)
+        # A search of the documents comes next, and ends with the same line.
+        is_last = searched or not turn.spec.attachments.collections
         return Briefing(
-            text=_written(turn, stocks, findings, searched=route in ("filter", "items", "clarify")),
+            text=prompt(__package__, "message", briefing=text) if text and is_last else text,
             data=terms.model_dump(mode="json"),
-            skips=() if route in ("documents", None) else (first_search.NAME,),
+            skips=(first_search.NAME,) if searched else (),
         )
 
     async def _terms(self, turn: Turn, stocks: Sequence[Stock]) -> Terms:

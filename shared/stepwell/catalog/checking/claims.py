@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain, combinations, product
 
 from stepwell.catalog.checking.figures import Amount, Figure, figures_in
@@ -29,10 +29,13 @@ _ABOUT_THE_REQUEST = re.compile(
     r"|nothing|instead of|rather than|short of)\b|n['’]t\b|预算|要求|不|没",
     re.I,
 )
-_ARITHMETIC = re.compile(
-    r"\b(?:more|less|\w+er|over|under|above|below|extra|sav\w+|difference|left|spare|short|by"
-    r"|total|together|both|combined)\b|[贵省轻重多少差共]|便宜",
+_DIFFERENCE_BEFORE = re.compile(
+    rf"(?:\b(?:by|extra|another|sav\w+(?: you)?|difference(?: is)?)"
+    rf"|[贵省轻重多少差出宜]了?){_FILLER}",
     re.I,
+)
+_DIFFERENCE_AFTER = re.compile(
+    r"[\s*_]*(?:more|less|\w+er|over|above|below|extra|left|to spare|short|difference)\b", re.I
 )
 _SUM = re.compile(r"\b(?:total|together|both|combined)\b|共", re.I)
 _NAME = re.compile(r"(?<![\w'’])[A-Z][\w-]*(?: (?:[A-Z][\w-]*|\d+[A-Za-z]?\b(?![.,]\d)))*", re.A)
@@ -106,11 +109,10 @@ class _Claim:
             own += grounds.summary
         if _ABOUT_THE_REQUEST.search(f"{before} {after}"):
             own += grounds.request
-        return (
-            self._is_among([*own, *grounds.elsewhere])
-            or (bool(self.subjects) and self._is_true_bound())
-            or bool(_ARITHMETIC.search(f"{before} {after}") and self._is_among(self._derived(own)))
-        )
+        is_derived = _DIFFERENCE_BEFORE.search(before) or _DIFFERENCE_AFTER.match(after)
+        if is_derived or _SUM.search(f"{before} {after}"):
+            own += self._derived(own)
+        return self._is_among([*own, *grounds.elsewhere]) or self._is_true_bound()
 
     def _is_among(self, amounts: Sequence[Amount]) -> bool:
         hedged = bool(_HEDGE.search(self._before))
@@ -122,9 +124,7 @@ class _Claim:
         above = _ABOVE.search(self._before) or _ABOVE_AFTER.match(self._after)
         bound = self.figure.readings[-1]
         own = [amount for each in self.subjects for amount in self.grounds.items[each]]
-        alike = [a for a in own if a.unit and bound.unit and a.in_unit_of(bound) is not None]
-        # With no unit to go by, the figure is taken for the nearest of the item's own.
-        values = [v for a in alike or own if (v := a.in_unit_of(bound)) is not None]
+        values = _of_the_kind(bound, own)
         nearest = min(values, key=lambda value: abs(value - bound.value), default=None)
         if nearest is None:
             return False
@@ -134,11 +134,9 @@ class _Claim:
         """Differences and sums of amounts of the figure's kind."""
         stated, grounds = self.figure.readings[-1], self.grounds
 
-        def alike(amounts: Sequence[Amount]) -> set[Decimal]:
-            same = (a for a in amounts if a.unit or not stated.unit or stated.unit.is_money)
-            return {value for a in same if (value := a.in_unit_of(stated)) is not None}
+        alike = partial(_of_the_kind, stated)
 
-        others = alike([*grounds.of_all_items, *grounds.request])
+        others = alike(grounds.of_all_items) | alike(grounds.request)
         pairs = product(alike(own), others) if self.subjects else combinations(others, 2)
         is_sum = _SUM.search(f"{self._before} {self._after}")
         return [Amount(a + b if is_sum else abs(a - b), stated.unit) for a, b in pairs]
@@ -151,6 +149,12 @@ class _Claim:
     def _after(self) -> str:
         ahead = self.text[self.figure.end : min(self.statement.end, self.figure.end + NEAR // 2)]
         return re.split(r"[,;，；]| and | but ", ahead)[0]
+
+
+def _of_the_kind(stated: Amount, amounts: Sequence[Amount]) -> set[Decimal]:
+    """In the stated unit. Bare numbers stand in only where no amount has such a unit."""
+    values = [(a, v) for a in amounts if (v := a.in_unit_of(stated)) is not None]
+    return {v for a, v in values if a.unit and stated.unit} or {v for _, v in values}
 
 
 def _unknown_names(

@@ -107,7 +107,13 @@ class Editor:
             check_size(len(draft.rows), len(draft.names))
             _check_keys(catalog, draft)
             catalog.edited = True
-            return Rows.of(draft, catalog.corrections)
+            after = Rows.of(draft, catalog.corrections)
+            # One edit can tip the commonest unit, which would change what every query means.
+            pairs = zip(rows.columns, after.columns, strict=True)
+            tipped = [old for old, new in pairs if old.unit and new.unit not in (old.unit, None)]
+            for column in tipped:
+                _note(catalog, column, Correction(unit=column.unit, bare_unit=column.bare_unit))
+            return Rows.of(draft, catalog.corrections) if tipped else after
 
         return await self._store.revise(self._load, change)
 

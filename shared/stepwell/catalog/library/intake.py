@@ -1,7 +1,6 @@
 """Takes in files: tables to import, and PDFs to extract an item from."""
 
 import asyncio
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Literal
@@ -14,9 +13,9 @@ from stepwell.catalog.library.records import Catalog, Extraction, Report
 from stepwell.catalog.library.store import Store
 from stepwell.errors import Conflict, Invalid, NotFound, TooLarge
 from stepwell.services.blobs import Blobs
-from stepwell.services.records import derived_id, new_id
+from stepwell.services.records import new_id
 from stepwell.services.table import Table, until_accepted
-from stepwell.services.writes import Put, Refused
+from stepwell.services.writes import Put
 
 if TYPE_CHECKING:
     from stepwell.catalog.tables.rows import Rows

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from stepwell.catalog.tables.columns import Column, Correction, Role, with_role
 from stepwell.catalog.tables.inference import Evidence, infer
@@ -134,7 +134,8 @@ class Rows:
     def pack(self) -> bytes:
         texts = tuple(list(cells.texts) for cells in self.cells.values())
         head = _Head(columns=self.columns, texts=texts, extras=self.extras).model_dump_json()
-        arrays = {"head": np.frombuffer(head.encode(), np.uint8), "items": self.numbers}
+        arrays: dict[str, ArrayLike] = {"items": self.numbers}
+        arrays["head"] = np.frombuffer(head.encode(), np.uint8)
         for at, cells in enumerate(self.cells.values()):
             arrays |= {f"numbers{at}": cells.numbers, f"codes{at}": cells.codes}
         file = io.BytesIO()

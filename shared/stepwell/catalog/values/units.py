@@ -73,7 +73,8 @@ def spelling_pattern(*, money: bool) -> str:
 
 
 def _any_of(spellings: Iterable[str]) -> str:
-    words, signs = [], []
+    words: list[str] = []
+    signs: list[str] = []
     for text in sorted(spellings, key=len, reverse=True):
         is_word = text[-1].isascii() and text[-1].isalnum() and len(text) > 1
         (words if is_word else signs).append(re.escape(text))
