@@ -75,10 +75,10 @@ export default function CollectionsScreen() {
 }
 
 function Card({ collection }: { collection: Collection }) {
-  const { id, name, description, counts, everyone, readers, writers } = collection;
+  const { id, name, description, counts, everyone, readers, writers, project_ids } = collection;
   const sharing = everyone
     ? t("Everyone")
-    : readers.length + writers.length
+    : readers.length + writers.length + project_ids.length
       ? t("Shared")
       : t("Private");
   return (
