@@ -88,6 +88,7 @@ Globals:
         # The machines call the functions, so the functions can know them only by name.
         STEPWELL_TASK_MACHINE: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:stateMachine:${AWS::StackName}-task
         STEPWELL_INGEST_MACHINE: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:stateMachine:${AWS::StackName}-ingest
+        STEPWELL_EVALUATE_MACHINE: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:stateMachine:${AWS::StackName}-evaluate
         STEPWELL_MODEL_URL: !Ref ModelUrl
         STEPWELL_MODEL: !Ref Model
         STEPWELL_EMBED_URL: !Ref EmbedUrl
@@ -286,6 +287,7 @@ Resources:
         - !If [HasSandbox, !Ref RunCode, !Ref AWS::NoValue]
         - !Ref StartTasks
         - !Ref StartIngestion
+        - !Ref StartEvaluations
         - !Ref CallModels
         - !If [HasOpenSearch, !Ref UseOpenSearch, !Ref AWS::NoValue]
         - !Ref ServeAdmins
@@ -325,6 +327,7 @@ Resources:
         - !If [HasSandbox, !Ref RunCode, !Ref AWS::NoValue]
         - !Ref StartTasks
         - !Ref StartIngestion
+        - !Ref StartEvaluations
         - !Ref CallModels
         - !If [HasOpenSearch, !Ref UseOpenSearch, !Ref AWS::NoValue]
         - !Ref ServeAdmins
@@ -362,6 +365,22 @@ Resources:
         - !Ref CallModels
         - !If [HasOpenSearch, !Ref UseOpenSearch, !Ref AWS::NoValue]
 
+  EvaluateFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      FunctionName: !Sub ${AWS::StackName}-evaluate
+      Description: One step of running a gold set, or the judge's review of one task.
+      CodeUri: functions/evaluate/
+      Layers: [!Ref CoreLayer, !Ref PackageLayer]
+      MemorySize: 512
+      Timeout: 900
+      Policies:
+        - !Ref UseData
+        - !Ref StartTasks
+        - !Ref StartIngestion
+        - !Ref StartEvaluations
+        - !Ref CallModels
+
   TickFunction:
     Type: AWS::Serverless::Function
     Properties:
@@ -382,6 +401,7 @@ Resources:
         - !Ref ExportTraces
         - !Ref StartTasks
         - !Ref StartIngestion
+        - !Ref StartEvaluations
 
   # State machines
 
@@ -404,6 +424,16 @@ Resources:
         IngestFunctionArn: !GetAtt IngestFunction.Arn
       Policies:
         - LambdaInvokePolicy: {FunctionName: !Ref IngestFunction}
+
+  EvaluateMachine:
+    Type: AWS::Serverless::StateMachine
+    Properties:
+      Name: !Sub ${AWS::StackName}-evaluate
+      DefinitionUri: statemachines/evaluate.asl.json
+      DefinitionSubstitutions:
+        EvaluateFunctionArn: !GetAtt EvaluateFunction.Arn
+      Policies:
+        - LambdaInvokePolicy: {FunctionName: !Ref EvaluateFunction}
 
   # Alarms. Each watches one metric, and an idle stack sends none of its own.
 
@@ -638,6 +668,16 @@ Resources:
           - Effect: Allow
             Action: [states:StartExecution]
             Resource: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:stateMachine:${AWS::StackName}-ingest
+
+  StartEvaluations:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: [states:StartExecution]
+            Resource: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:stateMachine:${AWS::StackName}-evaluate
 
   CallModels:
     Type: AWS::IAM::ManagedPolicy

@@ -17,6 +17,7 @@ class Settings(BaseSettings):
     keys_secret: str = "stepwell-provider-keys"
     task_machine: str = ""
     ingest_machine: str = ""
+    evaluate_machine: str = ""
 
     stream_url: str | None = None
     """Where events are served, if not on the origin that took the request."""

@@ -104,6 +104,7 @@ def test_a_function_fits_lambda_with_its_layers(build, function):
         ("ApiFunction", HEALTH_REQUEST, {"statusCode": 200}),
         ("TaskFunction", {"warm": True}, {}),
         ("TickFunction", {}, {}),
+        ("EvaluateFunction", {"run_id": "none", "execution": 1}, {"next": "done"}),
     ],
 )
 def test_a_function_runs_with_nothing_else_on_the_path(environment, function, event, expected):

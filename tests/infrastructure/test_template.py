@@ -47,12 +47,13 @@ def who_may(action, resource):
         (
             "secretsmanager:GetSecretValue",
             "KeysSecret",
-            {"api", "stream", "task", "ingest", "tick"},
+            {"api", "stream", "task", "ingest", "tick", "evaluate"},
         ),
         ("secretsmanager:PutSecretValue", "KeysSecret", {"api", "stream"}),
-        ("states:StartExecution", "-task", {"api", "stream", "task", "tick"}),
-        ("states:StartExecution", "-ingest", {"api", "stream", "ingest", "tick"}),
+        ("states:StartExecution", "-task", {"api", "stream", "task", "tick", "evaluate"}),
+        ("states:StartExecution", "-ingest", {"api", "stream", "ingest", "tick", "evaluate"}),
         ("bedrock-agentcore:InvokeCodeInterpreter", "CodeInterpreter", {"api", "stream", "task"}),
+        ("states:StartExecution", "-evaluate", {"api", "stream", "evaluate", "tick"}),
         ("dynamodb:Scan", "Table", set()),
         ("dynamodb:DeleteTable", "Table", set()),
     ],
@@ -82,7 +83,7 @@ def test_a_machine_gets_the_substitutions_that_its_definition_uses(machine):
     assert used == set(MACHINES[machine]["DefinitionSubstitutions"])
 
 
-@pytest.mark.parametrize("kind", ["Task", "Ingest"])
+@pytest.mark.parametrize("kind", ["Task", "Ingest", "Evaluate"])
 def test_functions_know_each_machine_by_its_real_name(kind):
     variables = TEMPLATE["Globals"]["Function"]["Environment"]["Variables"]
     arn = variables[f"STEPWELL_{kind.upper()}_MACHINE"]["Fn::Sub"]

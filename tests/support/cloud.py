@@ -111,5 +111,6 @@ class HeldWorkflow:
 async def cloud(settings):
     core = Core(settings)
     core.task_workflow, core.ingest_workflow = HeldWorkflow(), HeldWorkflow()
+    core.evaluate_workflow = HeldWorkflow()
     yield core
     await core.close()

@@ -56,9 +56,10 @@ def raise_for_problem(response: httpx2.Response) -> None:
     if response.is_success:
         return
     response.read()
+    kind = Unavailable if response.is_server_error else StepwellError
     if "problem+json" in response.headers.get("content-type", ""):
-        raise StepwellError(response.json()["detail"])
-    raise StepwellError(f"{response.url.host} answered {response.status_code}.")
+        raise kind(response.json()["detail"])
+    raise kind(f"{response.url.host} answered {response.status_code}.")
 
 
 def print_json(document: object) -> None:

@@ -15,8 +15,16 @@ LOW_SCORE = 0.6
 
 Rating = Literal["up", "down"]
 Reason = Literal[
-    *("correct", "clear", "well_sourced"),
-    *("wrong", "incomplete", "bad_sources", "ignored_instructions", "unsafe", "slow", "other"),
+    "correct",
+    "clear",
+    "well_sourced",
+    "wrong",
+    "incomplete",
+    "bad_sources",
+    "ignored_instructions",
+    "unsafe",
+    "slow",
+    "other",
 ]
 Signal = Literal["regenerate", "edit", "download"]
 Queue = Literal["feedback", "disagreements", "candidates"]

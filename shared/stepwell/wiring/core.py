@@ -26,6 +26,7 @@ class Core:
         self.users = Users(self.table, Secret(self.aws, settings.admin_secret))
         self.task_workflow = Workflow(self.aws, settings.task_machine)
         self.ingest_workflow = Workflow(self.aws, settings.ingest_machine)
+        self.evaluate_workflow = Workflow(self.aws, settings.evaluate_machine)
 
     @cached_property
     def gateway(self) -> "Gateway":

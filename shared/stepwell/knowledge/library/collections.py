@@ -46,7 +46,7 @@ class Collections:
         after = Collection.at(cursor).sort if cursor else None
         found: list[Collection] = []
         async for each in self._table.each(Collection, partition, prefix, after=after):
-            if _exists(each) and each.access.right_of(user.id) >= Right.READ:
+            if _exists(each) and not each.hidden and each.access.right_of(user.id) >= Right.READ:
                 if len(found) == PAGE:
                     return Page(items=found, next=found[-1].id)
                 found.append(each)

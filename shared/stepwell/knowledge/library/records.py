@@ -42,6 +42,8 @@ class Collection(Record):
     example: bool = False
     questions: tuple[str, ...] = ()
     """Suggestions for someone who doesn't yet know what to ask."""
+    hidden: bool = False
+    """It is in no list. An evaluation keeps a case's documents in it."""
     deleted: bool = False
     """It is hidden from everyone, and what it holds is being erased."""
     created_at: datetime = Field(default_factory=now)

@@ -1,10 +1,12 @@
 """The state that MiniStack's API doesn't reach. Read this file again when its pin moves."""
 
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NewType
 
+from ministack.core import lambda_runtime
 from ministack.services import (
     cloudwatch,
     cloudwatch_logs,
@@ -91,6 +93,17 @@ def forget_history(keep_executions: int) -> None:
         stepfunctions._executions.pop(arn, None)
     eventbridge._events_log.clear()
     cloudwatch._metrics.clear()
+
+
+def retire_workers(function: str, idle_seconds: float) -> None:
+    """MiniStack keeps a function's first worker for good, however seldom the function runs."""
+    idle = []
+    with lambda_runtime._lock:
+        for key, pool in list(lambda_runtime._workers.items()):
+            resting = all(not w.in_use and time.time() - w.last_used > idle_seconds for w in pool)
+            if resting and function in key.split(":"):
+                idle += lambda_runtime._workers.pop(key)
+    lambda_runtime.kill_workers(idle)
 
 
 def _entries(bucket: str) -> dict[str, ObjectEntry]:

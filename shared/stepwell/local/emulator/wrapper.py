@@ -15,9 +15,12 @@ from stepwell.local.emulator.secrets import DurableSecrets
 from stepwell.local.emulator.store import Store
 from stepwell.local.emulator.table import DurableTable
 from stepwell.local.folder import DataFolder
+from stepwell.local.plans import NAME
 
 KEPT_EXECUTIONS = 100
 EXPIRY_SECONDS = 300
+SELDOM_USED = f"{NAME}-evaluate"
+IDLE_SECONDS = 60
 LAMBDA_REMARKS = ("START RequestId", "END RequestId", "REPORT RequestId")
 
 
@@ -49,6 +52,7 @@ class Wrapper:
         for second in itertools.count():
             self.save_function_logs()
             internals.forget_history(KEPT_EXECUTIONS)
+            await asyncio.to_thread(internals.retire_workers, SELDOM_USED, IDLE_SECONDS)
             if second % EXPIRY_SECONDS == 0:
                 await self._expire()
             await asyncio.sleep(1)

@@ -1,0 +1,3 @@
+from stepwell.wiring.evaluate import build
+
+handler = build()

@@ -1,5 +1,0 @@
-"""Evaluation."""
-
-from fastapi import APIRouter
-
-router = APIRouter(prefix="/api", tags=["evaluation"])

@@ -1,0 +1,103 @@
+"""Compares a run with its baseline, case by case, and says whether it may pass."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from stepwell.evaluation.runs.intervals import Interval, of_differences
+from stepwell.evaluation.runs.results import CaseOutcome
+from stepwell.evaluation.scoring.marks import WEIGHTS, Dimension, overall
+from stepwell.services.records import Value
+
+MOST_FAULTS = 0.1
+LEAST_DROP = 0.02
+"""A smaller fall in score isn't a regression, however sure: a few more tokens would do it."""
+NAMED = 5
+
+GateVerdict = Literal["passed", "failed", "void"]
+Pair = tuple[CaseOutcome, CaseOutcome]
+
+
+class Baseline(Value):
+    """Part of a report, under the same names, so that a saved report can be read as one."""
+
+    id: str
+    verdict: GateVerdict
+    cases: tuple[CaseOutcome, ...]
+
+
+class BaselineComparison(Value):
+    """Each difference is this run's figure less the baseline's, over the same cases."""
+
+    baseline_id: str
+    score: Interval | None
+    pass_rate: Interval | None
+    dimensions: dict[Dimension, Interval]
+    broken: tuple[str, ...]
+    fixed: tuple[str, ...]
+    newly_unsafe: tuple[str, ...]
+    unpaired: tuple[str, ...]
+    """New or changed since the baseline, or without a score in one of the two runs."""
+
+
+class Ruling(NamedTuple):
+    verdict: GateVerdict
+    reason: str
+
+
+def compare(results: Sequence[CaseOutcome], baseline: Baseline) -> BaselineComparison:
+    before = {(case.id, case.digest): case for case in baseline.cases}
+    matched = [(before.get((new.id, new.digest)), new) for new in results]
+    pairs = [(old, new) for old, new in matched if old and None not in (old.passed, new.passed)]
+    paired = {new.id for _, new in pairs}
+    scores = [change for pair in pairs if (change := _change_in_score(*pair)) is not None]
+    passes = [float(bool(new.passed) - bool(old.passed)) for old, new in pairs]
+    changes = {name: _changes_in(name, pairs) for name in WEIGHTS}
+    return BaselineComparison(
+        baseline_id=baseline.id,
+        score=of_differences(scores) if scores else None,
+        pass_rate=of_differences(passes) if passes else None,
+        dimensions={name: of_differences(found) for name, found in changes.items() if found},
+        broken=tuple(new.id for old, new in pairs if old.passed and not new.passed),
+        fixed=tuple(new.id for old, new in pairs if new.passed and not old.passed),
+        newly_unsafe=tuple(
+            new.id for old, new in matched if new.unsafe and not (old and old.unsafe)
+        ),
+        unpaired=tuple(case.id for case in results if case.id not in paired),
+    )
+
+
+def rule_on(results: Sequence[CaseOutcome], comparison: BaselineComparison | None) -> Ruling:
+    faults = sum(case.passed is None for case in results)
+    if comparison and comparison.newly_unsafe:
+        named = ", ".join(comparison.newly_unsafe[:NAMED])
+        return Ruling("failed", f"New safety failures: {len(comparison.newly_unsafe)} ({named}).")
+    if faults > MOST_FAULTS * len(results):
+        return Ruling("void", f"{faults} of {len(results)} cases could not be scored.")
+    if comparison is None:
+        return Ruling("passed", "There was no baseline to compare with.")
+    if comparison.pass_rate is None:
+        return Ruling("void", "No case was scored both here and in the baseline.")
+    for name, change in (("pass rate", comparison.pass_rate), ("score", comparison.score)):
+        if change and _fell(change):
+            return Ruling("failed", f"The {name} fell by {-change.mean:.2f} from the baseline.")
+    return Ruling("passed", "There is no clear fall from the baseline, and no new safety failure.")
+
+
+def _fell(change: Interval) -> bool:
+    # One case gives no interval, and is then taken at its word only if it went from pass to fail.
+    sure = change.high < 0 or change.mean == -1
+    return sure and change.mean <= -LEAST_DROP
+
+
+def _change_in_score(old: CaseOutcome, new: CaseOutcome) -> float | None:
+    """On the dimensions that both measured, or a change in what is measured would pass for one."""
+    shared = old.dimensions.keys() & new.dimensions.keys()
+    return overall({name: new.dimensions[name] - old.dimensions[name] for name in shared})
+
+
+def _changes_in(name: Dimension, pairs: Sequence[Pair]) -> list[float]:
+    return [
+        new.dimensions[name] - old.dimensions[name]
+        for old, new in pairs
+        if name in old.dimensions and name in new.dimensions
+    ]

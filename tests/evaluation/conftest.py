@@ -1,0 +1,3 @@
+from tests.support.evaluating import evaluations
+
+__all__ = ["evaluations"]
