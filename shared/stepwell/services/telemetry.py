@@ -6,6 +6,7 @@ An exception's message often quotes its input, so only its type and its stack ar
 import logging
 import os
 import traceback
+import warnings
 from collections.abc import Iterator
 from typing import Literal
 
@@ -80,7 +81,13 @@ def guard_library_logs() -> None:
         handler.addFilter(lambda record: record.name != SERVICE)  # Ours have their own handler.
     # It has its own handler too, and would print in full what `report_fault` has reported.
     logging.getLogger("uvicorn.error").addFilter(lambda record: not record.exc_info)
-    logging.captureWarnings(True)
+    warnings.showwarning = _log_warning  # type: ignore[assignment]
+
+
+def _log_warning(_text: object, category: type[Warning], file: str, line: int, *_: object) -> None:
+    place = f"{category.__name__} in {file}"
+    record = logging.LogRecord("warnings", logging.WARNING, file, line, "", None, None, place)
+    logging.getLogger().handle(record)
 
 
 def kind_of(error: BaseException) -> str:
