@@ -28,6 +28,7 @@ from stepwell.api import (
     messages,
     models,
     notebooks,
+    openai,
     operations,
     projects,
     retrieval,
@@ -55,7 +56,7 @@ ROUTES = (
     *(collections, documents, uploads, drafts, search, retrieval),
     *(files, sandbox, notebooks, artifacts, connectors, mcp_servers, catalogs, items),
     *(experts, skills, projects, schedules, inbox, memory),
-    *(evaluation, operations),
+    *(evaluation, operations, openai),
 )
 
 

@@ -21,7 +21,7 @@ from stepwell.tasks.sources import Citation
 router = APIRouter(prefix="/api/conversations/{conversation_id}/messages", tags=["conversations"])
 
 
-def _decodable(image: Image) -> Image:
+def decodable(image: Image) -> Image:
     if not base64.b64decode(image.data, validate=True):
         raise ValueError("The image is empty")
     return image
@@ -29,7 +29,7 @@ def _decodable(image: Image) -> Image:
 
 class NewMessage(Body):
     content: str = Field(max_length=2_000_000)
-    images: tuple[Annotated[Image, AfterValidator(_decodable)], ...] = Field((), max_length=8)
+    images: tuple[Annotated[Image, AfterValidator(decodable)], ...] = Field((), max_length=8)
     replaces: Id | None = Field(None, description="To edit and resend: the old message's task.")
 
 

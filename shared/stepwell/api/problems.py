@@ -30,11 +30,26 @@ class Problem(BaseModel):
     status: int
     detail: str
 
+    @classmethod
+    def of(cls, status: int, detail: str) -> "Problem":
+        # A message may quote the caller's text, which may not be valid Unicode.
+        detail = detail.encode(errors="replace").decode()
+        return cls(title=HTTPStatus(status).phrase, status=status, detail=detail)
 
-def problem(status: int, detail: str) -> JSONResponse:
-    # A message may quote the caller's text, which may not be valid Unicode.
-    detail = detail.encode(errors="replace").decode()
-    body = Problem(title=HTTPStatus(status).phrase, status=status, detail=detail)
+    def for_openai(self) -> "OpenAiProblem":
+        kind = "server_error" if self.status >= 500 else "invalid_request_error"
+        return OpenAiProblem(**dict(self), error={"message": self.detail, "type": kind})
+
+
+class OpenAiProblem(Problem):
+    error: dict[str, str]
+    """Where OpenAI's clients look."""
+
+
+def problem(request: Request, status: int, detail: str) -> JSONResponse:
+    body = Problem.of(status, detail)
+    if request.scope["path"].startswith("/v1/"):
+        body = body.for_openai()
     headers = {"WWW-Authenticate": "Bearer"} if status == 401 else None
     return JSONResponse(body.model_dump(), status, headers, "application/problem+json")
 
@@ -50,30 +65,32 @@ def answer_errors_with_problems(app: FastAPI) -> None:
         if from_aws(error):
             report_fault(error, route=_route_of(request))
         status = next((s for kind, s in STATUSES.items() if isinstance(error, kind)), 400)
-        return problem(status, str(error))
+        return problem(request, status, str(error))
 
     @app.exception_handler(RequestValidationError)
-    async def invalid(_: Request, error: RequestValidationError) -> JSONResponse:
+    async def invalid(request: Request, error: RequestValidationError) -> JSONResponse:
         faults = error.errors()
         if faults[0]["type"] == "json_invalid":
-            return problem(400, f"The body isn't valid JSON: {faults[0]['ctx']['error']}.")
+            return problem(request, 400, f"The body isn't valid JSON: {faults[0]['ctx']['error']}.")
         if isinstance(faults[0].get("input"), bytes):
-            return problem(415, "Send the body as JSON, with `Content-Type: application/json`.")
+            return problem(
+                request, 415, "Send the body as JSON, with `Content-Type: application/json`."
+            )
         # The faulty values stay out of the reply: they may hold keys.
         named = [
             f"{'.'.join(map(str, fault['loc'][1:])) or fault['loc'][0]}: "
             f"{fault['msg'].removeprefix('Value error, ')}"
             for fault in faults[:5]
         ]
-        return problem(422, "; ".join(named))
+        return problem(request, 422, "; ".join(named))
 
     @app.exception_handler(HTTPException)
-    async def http(_: Request, error: HTTPException) -> JSONResponse:
-        response = problem(error.status_code, error.detail)
+    async def http(request: Request, error: HTTPException) -> JSONResponse:
+        response = problem(request, error.status_code, error.detail)
         response.headers.update(error.headers or {})
         return response
 
     @app.exception_handler(Exception)
     async def unexpected(request: Request, error: Exception) -> JSONResponse:
         report_fault(error, route=_route_of(request))
-        return problem(500, "Stepwell failed to handle this. Its logs have the cause.")
+        return problem(request, 500, "Stepwell failed to handle this. Its logs have the cause.")

@@ -53,8 +53,7 @@ class Tasks:
 
         `respec` has the last word on the spec, so that a replay can choose its policy.
         """
-        if not message.content.strip() and not message.images:
-            raise Invalid("The message is empty. Write something, or attach an image.")
+        require_content(message)
         task_id = (
             derived_id(conversation_id, user.id, idempotency_key) if idempotency_key else new_id()
         )
@@ -211,6 +210,11 @@ class Tasks:
         await until_accepted(attempt)
 
 
+def require_content(message: UserMessage) -> None:
+    if not message.content.strip() and not message.images:
+        raise Invalid("The message is empty. Write something, or attach an image.")
+
+
 def _add_turn(
     conversation: Conversation, task_id: str, spec: Spec, message: UserMessage
 ) -> tuple[Task, list[Write]]:
@@ -227,7 +231,8 @@ def _add_turn(
         author_id=spec.user_id,
         content=message.content,
         image_count=len(message.images),
-        hidden=conversation.hidden,
+        # People find the tasks that their own programs sent in their list of tasks.
+        hidden=conversation.hidden and spec.origin != "api",
     )
     writes = [*storing(conversation), Put(question), Put(task)]
     if message.images:

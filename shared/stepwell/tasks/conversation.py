@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import ConfigDict, Field, StringConstraints
 
 from stepwell.accounts.access import Access
-from stepwell.models.messages import Image
+from stepwell.models.messages import AssistantMessage, Image, UserMessage
 from stepwell.services.records import Due, Key, Listing, Record, Value, new_id, now
 from stepwell.tasks.spec import DEFAULT_EXPERT, Attachments
 
@@ -47,6 +47,7 @@ class Conversation(Record):
     tracking: Tracking = Tracking()
     hidden: bool = False
     """It is in nobody's lists, though its owner can open it."""
+    has_prelude: bool = False
     turns: int = 0
     line: list[str] = Field(default_factory=list)
     """The tasks that haven't ended, oldest first. Only the first may run."""
@@ -141,6 +142,28 @@ class Pictures(Record):
     @property
     def key(self) -> Key:
         return self.at(self.conversation_id, self.position)
+
+
+class EarlierTurn(Value):
+    question: UserMessage
+    answer: AssistantMessage
+
+
+class Prelude(Record):
+    """What a client that keeps its own history began a conversation with. No task made it."""
+
+    conversation_id: str
+    instructions: str
+    turns: list[EarlierTurn]
+    """They hold the first positions."""
+
+    @staticmethod
+    def at(conversation_id: str) -> Key:
+        return Key(partition(conversation_id), "prelude")
+
+    @property
+    def key(self) -> Key:
+        return self.at(self.conversation_id)
 
 
 class Summary(Record):

@@ -6,7 +6,14 @@ from dataclasses import dataclass, field
 
 from stepwell.models.messages import AssistantMessage, Message, UserMessage
 from stepwell.services.table import Table
-from stepwell.tasks.conversation import Conversation, Pictures, Question, Summary, partition
+from stepwell.tasks.conversation import (
+    Conversation,
+    Pictures,
+    Prelude,
+    Question,
+    Summary,
+    partition,
+)
 from stepwell.tasks.steps import Checkpoint, Step
 from stepwell.tasks.transcript import Transcript
 
@@ -27,6 +34,10 @@ class History:
     summary: str = ""
     turns: list[PastTurn] = field(default_factory=list)
     """Those that the summary doesn't cover."""
+    summarised: int = 0
+    """The last position that the summary covered when it was loaded."""
+    instructions: str = ""
+    """Of the client that began the conversation."""
 
     @property
     def recent(self) -> list[Message]:
@@ -39,6 +50,17 @@ class History:
 
 
 async def load_history(table: Table, conversation: Conversation, position: int) -> History:
+    history = await _own_history(table, conversation, position)
+    if conversation.has_prelude and (
+        prelude := await table.get(Prelude, Prelude.at(conversation.id))
+    ):
+        turns = [PastTurn(n, [t.question, t.answer]) for n, t in enumerate(prelude.turns, 1)]
+        history.turns[:0] = turns[history.summarised :]
+        history.instructions = prelude.instructions
+    return history
+
+
+async def _own_history(table: Table, conversation: Conversation, position: int) -> History:
     here = partition(conversation.id)
     if position == 1:
         (question,) = await _asked(table, await table.all(Question, here, "question#00000001"))
@@ -61,7 +83,7 @@ async def load_history(table: Table, conversation: Conversation, position: int) 
         PastTurn(q.position, [message, *_settled(Transcript(steps[q.position]))])
         for q, message in zip(earlier, asked, strict=True)
     ]
-    return History(question, summary.text if summary else "", turns)
+    return History(question, summary.text if summary else "", turns, summarised=through)
 
 
 async def _latest_summary(table: Table, conversation: Conversation, before: int) -> Summary | None:

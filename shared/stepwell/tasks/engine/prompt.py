@@ -25,7 +25,9 @@ def _template(name: str) -> str:
     return (files("stepwell.tasks") / "prompts" / f"{name}.txt").read_text("utf-8").strip()
 
 
-async def system_prompt(turn: Turn, sections: Sequence[tuple[Slot, Section]], today: date) -> str:
+async def system_prompt(
+    turn: Turn, sections: Sequence[tuple[Slot, Section]], today: date, instructions: str
+) -> str:
     """What changes least comes first, so that providers can cache the longest prefix."""
     brief = "_small" if turn.profile.small else ""
     own: dict[Slot, str] = {
@@ -41,7 +43,8 @@ async def system_prompt(turn: Turn, sections: Sequence[tuple[Slot, Section]], to
         parts = [part.strip() for part in (own.get(slot, ""), *added)]
         return clip("\n\n".join(filter(None, parts)), limit)
 
-    return "\n\n".join(filter(None, await asyncio.gather(*map(fill, get_args(Slot)))))
+    filled = await asyncio.gather(*map(fill, get_args(Slot)))
+    return "\n\n".join(filter(None, [*filled, instructions]))
 
 
 def working_note(turn: Turn, transcript: Transcript, rounds_left: int) -> str:

@@ -1,0 +1,159 @@
+"""Each call is an ordinary task, in a conversation of its own that is in nobody's sidebar."""
+
+import time
+from collections.abc import AsyncIterator
+from dataclasses import dataclass
+
+from fastapi import APIRouter, HTTPException
+from fastapi.responses import StreamingResponse
+from pydantic import BaseModel
+
+from stepwell.accounts.access import Access
+from stepwell.accounts.users import User
+from stepwell.api.callers import App, Caller
+from stepwell.api.events import KEEP_ALIVE_SECONDS
+from stepwell.api.openai import replies
+from stepwell.api.openai.narration import Narration
+from stepwell.api.openai.replies import Chunk, ChunkChoice, Completion, Heading, Model, ModelList
+from stepwell.api.openai.requests import CompletionRequest
+from stepwell.api.problems import Problem
+from stepwell.errors import StepwellError
+from stepwell.experts.records import Expert
+from stepwell.services.writes import Put
+from stepwell.tasks.control import require_content
+from stepwell.tasks.conversation import Conversation, Prelude
+from stepwell.tasks.events import DoneEvent, ReasoningEvent
+from stepwell.tasks.log import Entry
+from stepwell.tasks.spec import DEFAULT_EXPERT, Attachments
+from stepwell.tasks.task import Task
+
+router = APIRouter(prefix="/v1", tags=["openai"])
+
+
+@router.get("/models")
+async def list_experts_as_models(app: App, user: Caller) -> ModelList:
+    """The published experts that the caller may use. The protocol has no pages."""
+    experts, cursor = list[Expert](), None
+    while not experts or cursor:
+        page = await app.experts.roster.page(user, cursor)
+        experts, cursor = experts + page.items, page.next
+    usable = {e.name: _as_model(e) for e in experts if e.revision or e.id == DEFAULT_EXPERT}
+    return ModelList(data=list(usable.values()))
+
+
+@router.get("/models/{name:path}")
+async def get_expert_as_model(app: App, user: Caller, name: str) -> Model:
+    return _as_model(await app.experts.roster.find(user, name))
+
+
+@router.post("/chat/completions", response_model=Completion)
+async def complete_chat(
+    app: App, user: Caller, body: CompletionRequest
+) -> Completion | StreamingResponse:
+    task = await _start(app, user, body)
+    answering = Answering(task, body, app.tasks.events(user, task, 0))
+    if not body.stream:
+        return await answering.whole()
+    unbuffered = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
+    return StreamingResponse(answering.frames(), media_type="text/event-stream", headers=unbuffered)
+
+
+def _as_model(expert: Expert) -> Model:
+    return Model(id=expert.name, created=int(expert.updated_at.timestamp()))
+
+
+async def _start(app: App, user: User, body: CompletionRequest) -> Task:
+    instructions, earlier, question = body.asked()
+    require_content(question)
+    conversation = Conversation(
+        access=Access(owner=user.id),
+        expert=body.model,
+        attachments=Attachments(collections=body.collections),
+        hidden=True,
+        turns=len(earlier),
+        has_prelude=bool(instructions or earlier),
+    )
+    await app.conversations.create(user, conversation)
+    if conversation.has_prelude:
+        prelude = Prelude(conversation_id=conversation.id, instructions=instructions, turns=earlier)
+        await app.core.table.write(Put(prelude))
+    return await app.tasks.send(user, conversation.id, question, origin="api")
+
+
+@dataclass(frozen=True)
+class Answering:
+    task: Task
+    body: CompletionRequest
+    polls: AsyncIterator[list[Entry]]
+
+    async def whole(self) -> Completion:
+        events = [entry.event async for entries in self.polls for entry in entries]
+        done = next(event for event in reversed(events) if isinstance(event, DoneEvent))
+        if done.status != "completed":
+            # The task has had its retries. The client's own would each start another.
+            raise HTTPException(502, _why_not(done), {"X-Should-Retry": "false"})
+        message = replies.Spoken(content=done.answer + replies.sources_of(done))
+        return Completion(**dict(self._heading(done)), choices=[replies.Choice(message=message)])
+
+    async def frames(self) -> AsyncIterator[str]:
+        yield self._frame(ChunkChoice(delta={"role": "assistant", "content": ""}))
+        try:
+            async for frame in self._progress():
+                yield frame
+        except StepwellError as error:
+            yield _failure(str(error))
+
+    async def _progress(self) -> AsyncIterator[str]:
+        # Checking moves and removes citation marks, so an answer that may have some must wait.
+        attached = self.task.spec.attachments
+        narration = Narration(live=not (attached.collections or attached.catalogs))
+        speak_by = time.monotonic() + KEEP_ALIVE_SECONDS
+        async for entries in self.polls:
+            for event in (entry.event for entry in entries):
+                if text := narration.hear(event):
+                    yield self._frame(ChunkChoice(delta={"content": text}))
+                if isinstance(event, ReasoningEvent):
+                    yield self._frame(ChunkChoice(delta={"reasoning_content": event.text}))
+                if isinstance(event, DoneEvent):
+                    completed = event.status == "completed"
+                    yield self._ending(event) if completed else _failure(_why_not(event))
+                    return
+            if time.monotonic() > speak_by:
+                yield ":\n\n"
+                speak_by = time.monotonic() + KEEP_ALIVE_SECONDS
+
+    def _ending(self, done: DoneEvent) -> str:
+        heading, options = self._heading(done), self.body.stream_options
+        last = ChunkChoice(delta={"content": replies.sources_of(done)}, finish_reason="stop")
+        chunks = [Chunk(**dict(heading) | {"usage": None}, choices=[last])]
+        if options and options.include_usage:
+            chunks.append(Chunk(**dict(heading) | {"stepwell": None}, choices=[]))
+        return "".join(map(_data, chunks)) + "data: [DONE]\n\n"
+
+    def _frame(self, choice: ChunkChoice) -> str:
+        return _data(Chunk(**dict(self._heading()), choices=[choice]))
+
+    def _heading(self, done: DoneEvent | None = None) -> Heading:
+        task = self.task
+        heading = Heading(
+            id=f"chatcmpl-{task.id}",
+            created=int(task.created_at.timestamp()),
+            model=self.body.model,
+        )
+        if done is None:
+            return heading
+        made = replies.Provenance(task_id=task.id, trace_id=done.trace_id, citations=done.citations)
+        return heading.model_copy(update={"usage": replies.TokenCounts.of(done), "stepwell": made})
+
+
+def _why_not(done: DoneEvent) -> str:
+    return done.error or "The task was stopped before it had answered."
+
+
+def _failure(reason: str) -> str:
+    return _data(Problem.of(502, reason).for_openai())
+
+
+def _data(body: BaseModel) -> str:
+    # Some clients split lines on characters beyond ASCII.
+    return f"data: {body.model_dump_json(ensure_ascii=True)}\n\n"
