@@ -15,7 +15,9 @@ from stepwell.artifacts.writers.cells import put_text
 from stepwell.artifacts.writers.office import filled, opened, themed
 from stepwell.artifacts.writers.xlsx.plan import Sheet, deal
 from stepwell.artifacts.writers.xlsx.sheets import fill_overview, fill_sheet, find_header
+from stepwell.errors import TooLarge
 
+MAX_TEMPLATE_CELLS = 500_000
 PREVIEWED_ROWS = 200
 
 
@@ -66,6 +68,8 @@ def _own_book() -> Workbook:
 
 def _users_book(template: bytes, document: Document) -> Workbook:
     file = load_workbook(opened(template, "sheet"))
+    if sum(sheet.max_row * sheet.max_column for sheet in file) > MAX_TEMPLATE_CELLS:
+        raise TooLarge("The template's sheets are too large. Delete their unused rows and columns.")
     for cell in (cell for sheet in file for row in sheet for cell in row):
         if isinstance(cell, Cell) and cell.data_type == "s" and "{{" in str(cell.value):
             text, cell.value = filled(str(cell.value), document), None
