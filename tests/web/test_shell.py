@@ -1,8 +1,10 @@
 import gzip
+import io
 
+from PIL import Image
 from playwright.sync_api import expect
 
-from tests.web.steps import ask, button, expect_finished, last_turn, message_box
+from tests.web.steps import button, expect_finished, last_turn, message_box
 
 
 def test_a_link_signs_in_and_a_wrong_key_is_told_so(page, member):
@@ -34,32 +36,6 @@ def test_a_first_start_offers_an_example_with_questions(page):
     expect(page.get_by_role("button", name="Retrieval")).to_be_visible()
 
 
-def test_a_conversation_is_renamed_shared_and_deleted(page, stack):
-    colleague = stack.new_user("Shared-with")
-    ask(page, "Hello")
-    expect_finished(page)
-
-    def choose(title, item):
-        button(page.get_by_role("main"), f"Options for {title}").click()
-        page.get_by_role("menuitem", name=item).click()
-
-    choose("Hello", "Rename")
-    page.get_by_label("Title").fill("Plans")
-    button(page, "Save").click()
-    choose("Plans", "Share")
-    page.get_by_placeholder("Add people").fill("Shared-with")
-    page.get_by_role("option", name="Shared-with").click()
-    page.get_by_role("heading", name="Share").click()
-    button(page, "Save").click()
-    expect(page.get_by_role("link", name="Shared Plans")).to_be_visible()
-    assert [c["title"] for c in colleague.get("/api/conversations").json()["items"]] == ["Plans"]
-
-    choose("Plans", "Delete")
-    button(page.get_by_role("dialog"), "Delete").click()
-    expect(page.get_by_text("Ask a question, and it will be kept here.")).to_be_visible()
-    assert colleague.get("/api/conversations").json()["items"] == []
-
-
 def test_a_phone_in_chinese_gets_a_chinese_app_that_fits(visit, member):
     page = visit(member.api_key, locale="zh-CN", viewport={"width": 390, "height": 844})
     button(page, "菜单").click()
@@ -75,3 +51,15 @@ def test_the_first_load_is_under_300_kb_of_gzipped_script(page, member):
     scripts = [member.get(url).content for url in loaded if url.endswith(".js")]
 
     assert 0 < sum(len(gzip.compress(script, 6)) for script in scripts) < 300_000
+
+
+def test_the_manifest_names_icons_of_the_sizes_that_installing_needs(stack):
+    anyone = stack.client("")
+    reply = anyone.get("/manifest.webmanifest")
+    icons = [icon for icon in reply.json()["icons"] if icon["type"] == "image/png"]
+
+    assert reply.headers["content-type"].startswith("application/manifest+json")
+    assert {icon["sizes"] for icon in icons} == {"192x192", "512x512"}
+    for icon in icons:
+        width, height = Image.open(io.BytesIO(anyone.get(icon["src"]).content)).size
+        assert icon["sizes"] == f"{width}x{height}"

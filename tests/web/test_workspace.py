@@ -65,3 +65,31 @@ def test_files_are_replaced_only_when_asked_and_moved_deleted_and_restored(visit
     button(page, "Restore").click()
     expect(page.get_by_text("Nothing was deleted")).to_be_visible()
     assert member.get(f"{here}/files/empty/a.txt").text == "new"
+
+
+def test_a_command_streams_is_interrupted_and_a_notebook_uses_its_file(visit, member):
+    screen, here = new_conversation(member)
+    page = visit(member.api_key, screen)
+    button(page, "Show the side panel").click()
+    page.get_by_role("tab", name="Commands").click()
+    prompt, output = page.get_by_role("textbox", name="Command"), page.get_by_role("log")
+    prompt.fill("echo $((6 * 7)) | tee n.txt; sleep 500")
+    prompt.press("Enter")
+    expect(output).to_contain_text("42")
+    prompt.press("Control+c")
+    button(output, "n.txt").click()
+
+    button(page, "New").click()
+    page.get_by_role("menuitem", name="New notebook").click()
+    button(page, "Create").click()
+    first, second = (page.get_by_role("group", name=f"Cell {n}") for n in (1, 2))
+    first.get_by_role("textbox").fill("n = int(open('n.txt').read())")
+    first.get_by_role("textbox").press("Shift+Enter")
+    button(page, "Code").click()
+    second.get_by_role("textbox").fill("print(n + 1); n / 0")
+    button(second, "Run").click()
+
+    expect(second).to_contain_text("ZeroDivisionError")
+    expect(page.get_by_role("status").filter(has_text="Saved")).to_be_visible()
+    cells = member.get(f"{here}/notebook", params={"path": "analysis.ipynb"}).json()["cells"]
+    assert cells[1]["outputs"][0]["text"] == "43\n"

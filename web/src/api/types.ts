@@ -10,6 +10,7 @@ export type Document = Schemas["DocumentView"];
 export type Image = Schemas["Image"];
 export type Message = Schemas["MessageView"];
 export type Pin = Schemas["Pin"];
+export type Exhibit = NonNullable<Message["exhibits"]>[number];
 export type Spent = Schemas["Spent"];
 export type User = Schemas["User"];
 

@@ -34,6 +34,8 @@ export function NewChatScreen() {
   const asking = useMutation({
     mutationFn: (content: string) => start({ content, images: [], files: [] }),
   });
+  // An expert or a catalog brings its own suggestions.
+  const setUpOtherwise = (setup.expert ?? "default") !== "default" || !!setup.catalogs?.length;
   useDocumentTitle("Stepwell");
 
   return (
@@ -58,7 +60,7 @@ export function NewChatScreen() {
           parts={plugged("openings")}
           given={{ value: setup, onChange: setSetup, onAsk: asking.mutate }}
         />
-        {collections.data && (
+        {collections.data && (!setUpOtherwise || setup.collections.length > 0) && (
           <Suggestions
             collections={collections.data}
             attached={setup.collections}

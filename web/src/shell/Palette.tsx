@@ -5,15 +5,17 @@ import { useDebouncedValue } from "@mantine/hooks";
 import { Spotlight, spotlight } from "@mantine/spotlight";
 import { useInfiniteQuery } from "@tanstack/react-query";
 import { Languages, MessageSquare, Search, SunMoon } from "lucide-react";
-import { useEffect, useState } from "react";
+import { useEffect, useState, type KeyboardEvent } from "react";
 import { useLocation } from "wouter";
 
 import { conversationList, conversationSearch } from "@/api/conversations";
+import { sends } from "@/chat/composer/keys";
 import { language, LANGUAGES, switchLanguage, t } from "@/i18n";
 import { formatTime } from "@/i18n/format";
 import { Failure } from "@/ui/Failure";
 import { ShowMore } from "@/ui/ShowMore";
 
+import classes from "./Palette.module.css";
 import { usePlaces } from "./usePlaces";
 
 const RECENT = 5;
@@ -53,9 +55,10 @@ export default function Palette({ onClosed }: { onClosed: () => void }) {
         aria-label={t("Search conversations, or go to a screen")}
         placeholder={t("Search conversations")}
         maxLength={200}
+        onKeyDown={takeFirstUnlessChosen}
         leftSection={searching ? <Loader size={16} /> : <Search />}
       />
-      <Spotlight.ActionsList>
+      <Spotlight.ActionsList className={classes.list}>
         {query && offered}
         {conversations.map(({ id, title, updated_at }) => (
           <Spotlight.Action
@@ -75,6 +78,12 @@ export default function Palette({ onClosed }: { onClosed: () => void }) {
       </Spotlight.ActionsList>
     </Spotlight.Root>
   );
+}
+
+function takeFirstUnlessChosen({ nativeEvent, currentTarget }: KeyboardEvent) {
+  const palette = currentTarget.closest("[role=dialog]");
+  if (sends(nativeEvent) && !palette?.querySelector("[data-selected]"))
+    palette?.querySelector<HTMLElement>("[data-action]")?.click();
 }
 
 function useCommands() {

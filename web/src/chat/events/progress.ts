@@ -1,5 +1,12 @@
 /** What a task has done so far, as a pure function of its events. */
-import type { DoneEvent, RetrievalEvent, TaskEvent, TaskStatus, UsageEvent } from "@/api/types";
+import type {
+  DoneEvent,
+  Exhibit,
+  RetrievalEvent,
+  TaskEvent,
+  TaskStatus,
+  UsageEvent,
+} from "@/api/types";
 
 export interface Writing {
   kind: "text" | "reasoning";
@@ -31,11 +38,18 @@ export interface Progress {
   status: TaskStatus;
   parts: Part[];
   usage: UsageEvent[];
+  exhibits: Exhibit[];
   /** How the last run ended. Absent while one is under way. */
   outcome?: DoneEvent;
 }
 
-export const UNSTARTED: Progress = { lastId: 0, status: "queued", parts: [], usage: [] };
+export const UNSTARTED: Progress = {
+  lastId: 0,
+  status: "queued",
+  parts: [],
+  usage: [],
+  exhibits: [],
+};
 
 export function isActive(status: TaskStatus): boolean {
   return status === "queued" || status === "running";
@@ -46,7 +60,10 @@ export function advance(progress: Progress, id: number, event: TaskEvent): Progr
   return { ...progress, ...changes(progress, event), lastId: id };
 }
 
-function changes({ parts, usage, outcome }: Progress, event: TaskEvent): Partial<Progress> {
+function changes(
+  { parts, usage, exhibits, outcome }: Progress,
+  event: TaskEvent,
+): Partial<Progress> {
   switch (event.type) {
     case "status":
       return { status: event.status, outcome: isActive(event.status) ? undefined : outcome };
@@ -68,6 +85,9 @@ function changes({ parts, usage, outcome }: Progress, event: TaskEvent): Partial
       const state = event.ok ? "succeeded" : "failed";
       return { parts: amended(parts, event.call_id, () => ({ state, output: event.output })) };
     }
+    case "artifact":
+    case "card":
+      return { exhibits: [...exhibits, event] };
     case "usage":
       return { usage: [...usage, event] };
     case "done":

@@ -15,6 +15,7 @@ import { Failure } from "@/ui/Failure";
 import { isActive, workAndAnswer } from "../events/progress";
 import { useProgress } from "../events/useProgress";
 import { CitedText } from "./CitedText";
+import { Exhibits } from "./Exhibits";
 import { ReplyActions } from "./ReplyActions";
 import { Sources } from "./Sources";
 import { Standing } from "./Standing";
@@ -54,11 +55,12 @@ export function Reply({ conversationId, question, answer: stored, last, mine }: 
 
   const { work, answer } = workAndAnswer(progress);
   const live = progress.lastId > 0 && (unfinished || progress.outcome);
-  const { status, text, citations, usage, failure } = live
+  const { status, text, citations, exhibits, usage, failure } = live
     ? {
         ...progress.outcome,
         status: progress.status,
         text: answer,
+        exhibits: progress.exhibits,
         failure: progress.outcome?.error,
       }
     : { ...stored, status: question.status, text: stored?.content ?? "", failure: question.error };
@@ -74,6 +76,7 @@ export function Reply({ conversationId, question, answer: stored, last, mine }: 
         />
       ))}
       {text && <CitedText text={text} citations={citations ?? UNCITED} />}
+      <Exhibits conversationId={conversationId} taskId={taskId} exhibits={exhibits} />
       <Sources citations={citations ?? UNCITED} />
       <Failure error={error} retry={lookAgain} />
       <Standing
