@@ -10,7 +10,18 @@ from stepwell.workspace.files.paths import normal
 
 @pytest.mark.parametrize(
     "path",
-    ["../x", "a/../../x", "/etc/passwd", "a\\..\\x", "", "./", "a\0b", "@project/x", "é" * 200],
+    [
+        "../x",
+        "a/../../x",
+        "/etc/passwd",
+        "a\\..\\x",
+        "",
+        "./",
+        "a\0b",
+        "@project/x",
+        "é" * 200,
+        "\ufffd",
+    ],
 )
 def test_a_path_that_leaves_the_folder_or_names_nothing_is_refused(path):
     with pytest.raises(Invalid):

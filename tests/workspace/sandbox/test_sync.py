@@ -5,6 +5,8 @@ from stepwell.workspace.sandbox.supplies import Bundle
 from tests.support.desk import Desk
 from tests.support.provider import Call, Say, rounds
 
+UNTIL_TOLD = "until [ -e /tmp/go ]; do sleep 0.05; done"
+
 
 async def until_running(bench, path="started"):
     """Returns the conversation's sandbox, once a command in it has made this file."""
@@ -70,7 +72,7 @@ async def test_a_deletion_or_a_link_in_the_sandbox_changes_nothing_stored(bench)
 
 async def test_an_edit_made_while_a_command_runs_is_not_overwritten(bench):
     await bench.put("plan.md", b"start")
-    command = "printf theirs > plan.md; touch started; until [ -e /tmp/go ]; do sleep 0.05; done"
+    command = f"printf theirs > plan.md; touch started; {UNTIL_TOLD}"
     running = asyncio.create_task(bench.run(command))
     sandbox = await until_running(bench)
     await bench.put("plan.md", b"mine")
@@ -79,6 +81,17 @@ async def test_an_edit_made_while_a_command_runs_is_not_overwritten(bench):
     copy, _ = (await running)["saved"]
     assert (await bench.get("plan.md"), await bench.get(copy)) == (b"mine", b"theirs")
     assert (await bench.run("cat plan.md"))["text"] == "mine"
+
+
+async def test_many_new_files_are_saved_even_if_someone_takes_one_name_meanwhile(bench):
+    command = "mkdir d; for n in $(seq 40); do echo $n > d/$n; done; touch started"
+    running = asyncio.create_task(bench.run(f"{command}; {UNTIL_TOLD}"))
+    sandbox = await until_running(bench)
+    await bench.put("d/7", b"mine")
+    await sandbox.exec("touch /tmp/go", 10, print)
+    assert len((await running)["saved"]) == 41
+    assert (await bench.get("d/7"), await bench.get("d/1")) == (b"mine", b"1\n")
+    assert len([key async for key in bench.harness.core.blobs.keys("files/")]) == 42
 
 
 async def test_stopping_a_task_ends_its_command_and_keeps_what_it_wrote(bench):

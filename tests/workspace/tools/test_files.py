@@ -1,6 +1,8 @@
 import pytest
 
 from stepwell.accounts.access import Access
+from stepwell.models.gateway import Models
+from stepwell.models.messages import ModelProfile
 from tests.support.desk import Desk
 
 CSV = "城市,销量\r\n北京,12\r\n上海,30\r\n广州,7\r\n"
@@ -79,3 +81,15 @@ async def test_a_task_without_effects_may_still_use_its_own_folder(desk, harness
     harness.registry.spec_steps.append(without_effects)
     await desk.agent(("write_file", {"path": "answer.txt", "content": "42"}))
     assert await desk.get("answer.txt") == b"42"
+
+
+async def test_a_small_model_gets_a_few_of_the_tools_once_there_are_files(desk, monkeypatch):
+    async def profile(self, role):
+        return ModelProfile(name="small", window=8000, max_output=500, small=True)
+
+    monkeypatch.setattr(Models, "profile", profile)
+    await desk.agent()
+    await desk.put("a.txt", b"1")
+    await desk.agent()
+    without, with_files = (set(request.tools) for request in desk.provider.chats())
+    assert with_files - without == {"read_file", "write_file", "exec"}

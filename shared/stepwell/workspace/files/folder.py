@@ -1,13 +1,14 @@
 """One folder: its tree, and every version of every file in it."""
 
+import asyncio
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from stepwell.errors import Conflict, Invalid, NotFound
 from stepwell.services.blobs import Blobs
 from stepwell.services.records import Page, new_id, now
 from stepwell.services.table import Table, until_accepted
-from stepwell.services.writes import Add, Delete, Put, Unchanged, Write
+from stepwell.services.writes import Add, Delete, Put, Refused, Unchanged, Write
 from stepwell.workspace.files.paths import normal, parents
 from stepwell.workspace.files.records import (
     ABSENT,
@@ -97,11 +98,27 @@ class Folder:
         `expect` is the tag that the writer started from, or `ABSENT`. If the file has another,
         this raises `Changed`.
         """
-        path = normal(path)
-        check_size(len(data))
-        content = Content(tag=new_id(), size=len(data), sha256=hashlib.sha256(data).hexdigest())
-        await self._blobs.put(self.place.blob(content.tag), data)
-        return await self._adopt(path, content, author, expect)
+        return await self._adopt(normal(path), await self._keep(data), author, expect)
+
+    async def create_all(self, files: Mapping[str, bytes], author: str) -> list[Entry]:
+        """Creates up to `ENTRIES_PER_STEP` files in folders that exist, in one quick step.
+
+        If anything is in the way of one, it creates none. `write` then tells what.
+        """
+        paths = list(map(normal, files))
+        homes = {self.place.entry(above[-1]) for path in paths if (above := parents(path))}
+        folders = [e for e in (await self._table.get_many(Entry, homes)).values() if not e.content]
+        if len(folders) < len(homes):
+            return []
+        contents = await asyncio.gather(*map(self._keep, files.values()))
+        entries = [Entry(folder_id=self.id, path=path, author=author) for path in paths]
+        writes = [w for e, c in zip(entries, contents, strict=True) for w in _revise(e, c, author)]
+        try:
+            await self._commit(*map(Unchanged, folders), *writes)
+        except Refused:
+            await self._blobs.delete(*(self.place.blob(content.tag) for content in contents))
+            return []
+        return entries
 
     async def revert(self, path: str, version: int, author: str) -> Entry:
         """Makes an earlier version the newest. Those in between stay."""
@@ -135,6 +152,12 @@ class Folder:
         await self._blobs.delete(upload)
         return entry
 
+    async def _keep(self, data: bytes) -> Content:
+        check_size(len(data))
+        content = Content(tag=new_id(), size=len(data), sha256=hashlib.sha256(data).hexdigest())
+        await self._blobs.put(self.place.blob(content.tag), data)
+        return content
+
     async def _adopt(self, path: str, content: Content, author: str, expect: str | None) -> Entry:
         """As `write`, for bytes that are already in this folder's part of S3."""
 
@@ -146,16 +169,7 @@ class Folder:
                 return found
             _check_tag(path, found, expect)
             entry = found or Entry(folder_id=self.id, path=path, author=author)
-            entry.version += 1
-            entry.content, entry.author, entry.updated_at = content, author, now()
-            version = Version(
-                folder_id=self.id,
-                file_id=entry.id,
-                number=entry.version,
-                content=content,
-                author=author,
-            )
-            await self._commit(*above, Put(entry), Put(version))
+            await self._commit(*above, *_revise(entry, content, author))
             return entry
 
         try:
@@ -283,6 +297,19 @@ class Folder:
         if writes:
             await self._table.write(*writes, Add(self.place.changes, 1))
             self.changes_made += 1
+
+
+def _revise(entry: Entry, content: Content, author: str) -> list[Write]:
+    entry.version += 1
+    entry.content, entry.author, entry.updated_at = content, author, now()
+    version = Version(
+        folder_id=entry.folder_id,
+        file_id=entry.id,
+        number=entry.version,
+        content=content,
+        author=author,
+    )
+    return [Put(entry), Put(version)]
 
 
 def _prefix(under: str) -> str:

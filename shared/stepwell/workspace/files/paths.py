@@ -16,8 +16,9 @@ SKILLS = ".skills"
 
 def normal(text: str) -> str:
     """The one spelling of a path that names something inside the folder."""
-    if any(unicodedata.category(character) in ("Cc", "Cs") for character in text):
-        raise Invalid("A path can't hold control characters, and must be valid Unicode.")
+    # A name sent in another encoding than UTF-8 arrives with U+FFFD for each of its letters.
+    if "\ufffd" in text or any(unicodedata.category(c) in ("Cc", "Cs") for c in text):
+        raise Invalid("A path can't hold control characters, and must be valid UTF-8.")
     # macOS spells accents apart from their letters. Full-width characters stay as they are.
     names = [n for n in unicodedata.normalize("NFC", text).split("/") if n not in ("", ".")]
     if text.startswith("/") or ".." in text.replace("\\", "/").split("/"):

@@ -7,6 +7,8 @@ from pydantic import BaseModel, ConfigDict, Field
 from stepwell.errors import Conflict
 from stepwell.workspace.notebooks.document import Cell, CellType, Notebook, new_cell_id
 
+Source = Annotated[str, Field(max_length=1_000_000)]
+
 
 class _Edit(BaseModel):
     model_config = ConfigDict(extra="forbid", defer_build=True)
@@ -15,7 +17,7 @@ class _Edit(BaseModel):
 class InsertCell(_Edit):
     op: Literal["insert"]
     type: CellType = "code"
-    source: str = ""
+    source: Source = ""
     before: str | None = None
     """A cell's id. Without one, it goes at the end."""
     id: str = Field(default_factory=new_cell_id, pattern=r"^[A-Za-z0-9_-]{1,64}$")
@@ -29,7 +31,7 @@ class InsertCell(_Edit):
 class ChangeCell(_Edit):
     op: Literal["change"]
     id: str
-    source: str | None = None
+    source: Source | None = None
     type: CellType | None = None
     was: str | None = None
     """The source that the change started from. If the cell has another now, it is a conflict."""

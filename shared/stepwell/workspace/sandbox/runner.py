@@ -104,7 +104,7 @@ class Runner:
             ok=ending.exit_code == 0 and ending.cause is None,
             exit_code=None if ending.cause else ending.exit_code,
             stopped=STOPPED[ending.cause] if ending.cause else None,
-            saved=tuple(sync.saved),
+            saved=tuple(sorted(sync.saved)),
             notes=tuple(sync.notes),
         )
 

@@ -11,11 +11,11 @@ from pathlib import PurePosixPath
 
 from stepwell.errors import Conflict, Invalid
 from stepwell.services.records import new_id
-from stepwell.workspace.files.folder import Changed, Folder
+from stepwell.workspace.files.folder import ENTRIES_PER_STEP, Changed, Folder
 from stepwell.workspace.files.folders import Mounts
 from stepwell.workspace.files.paths import SKILLS, normal
 from stepwell.workspace.files.records import ABSENT, SANDBOX, check_size
-from stepwell.workspace.sandbox.sandbox import Download, Found, Mark, Sandbox, Upload
+from stepwell.workspace.sandbox.sandbox import Found, Mark, Sandbox, Upload
 from stepwell.workspace.sandbox.sources import (
     FOLDER,
     BundleSource,
@@ -70,7 +70,8 @@ class Sync:
             wanted |= {prefix[:-1]: Wanted(FOLDER)} if prefix else {}
             wanted |= {prefix + p: w for p, w in (await self._sources[prefix].contents()).items()}
         there = [f for f in (await self._sandbox.walk()).found if prefix_of(f.path) in due]
-        await self._sandbox.remove([f.path for f in there if f.label and f.path not in wanted])
+        ours = [found.path for found in there if found.label or found.kind == "missing"]
+        await self._sandbox.remove([path for path in ours if path not in wanted])
         held = {found.path: found.label for found in there if found.kind != "missing"}
         lacking = {path: want for path, want in wanted.items() if held.get(path) != want.label}
         for path, fault in (await self._sandbox.upload(_loaded(lacking))).items():
@@ -86,15 +87,13 @@ class Sync:
         worthy = [each for each in found if self._is_worth_saving(each)]
         for late in worthy[MAX_SAVED:]:
             self._remark(f"Not saved yet, as one command saves {MAX_SAVED:,} at most", late.path)
-        files = {each.path: each for each in worthy[:MAX_SAVED] if each.kind == "file"}
-        for each in worthy[:MAX_SAVED]:
+        worthy = worthy[:MAX_SAVED]
+        for each in worthy:
             if each.kind == "folder":
-                await self._store(each, None)
-        async for download in self._sandbox.download(list(files)):
-            if download.data is None:
-                self._remark("Not saved yet, as it was still being written", download.path)
-            else:
-                await self._store(files[download.path], download)
+                await self._store_folder(each)
+        for prefix in self._folders:
+            files = [f for f in worthy if f.kind == "file" and prefix_of(f.path) == prefix]
+            await self._store_files(prefix, {each.path: each for each in files})
         # If nobody else has written meanwhile, the next command finds exactly this count.
         for prefix, source in self._folders.items():
             source.changes += source.folder.changes_made - before[prefix]
@@ -126,27 +125,56 @@ class Sync:
             raise Invalid("The name must be in Unicode's composed form.")
         check_size(found.size)
 
-    async def _store(self, found: Found, download: Download | None) -> None:
+    async def _store_folder(self, found: Found) -> None:
         prefix = prefix_of(found.path)
-        folder, path = self._folders[prefix].folder, found.path.removeprefix(prefix)
         try:
-            if download is None or download.data is None:
-                await folder.make_folder(path, SANDBOX)
-                self._marks[found.path] = Mark(found.fingerprint, FOLDER)
-                return
-            expect = ABSENT if found.label in (UNSTORED, STALE, FOLDER) else found.label
-            entry = await folder.write(path, download.data, SANDBOX, expect=expect)
-            self._marks[found.path] = Mark(download.fingerprint, entry.tag)
-            if entry.tag != found.label:
-                self.saved.append(found.path)
+            await self._folders[prefix].folder.make_folder(found.path.removeprefix(prefix), SANDBOX)
+            self._marks[found.path] = Mark(found.fingerprint, FOLDER)
+        except Conflict as error:
+            self._set_aside(found, UNSTORED, str(error))
+
+    async def _store_files(self, prefix: str, files: Mapping[str, Found]) -> None:
+        """Small new files, as an unpacked archive gives, are stored many at a time."""
+        batch: list[tuple[Found, bytes]] = []
+        async for path, data, fingerprint in self._sandbox.download(list(files)):
+            found = files[path].model_copy(update={"fingerprint": fingerprint})
+            if data is None:
+                self._remark("Not saved yet, as it was still being written", path)
+            elif found.label == UNSTORED and len(data) < LARGE_BYTES:
+                batch.append((found, data))
+            else:
+                await self._store_file(prefix, found, data)
+            if len(batch) == ENTRIES_PER_STEP:
+                await self._create(prefix, batch)
+                batch = []
+        await self._create(prefix, batch)
+
+    async def _create(self, prefix: str, batch: Sequence[tuple[Found, bytes]]) -> None:
+        files = {found.path.removeprefix(prefix): data for found, data in batch}
+        created = await self._folders[prefix].folder.create_all(files, SANDBOX)
+        for number, (found, data) in enumerate(batch):
+            if created:
+                self._stored(found, created[number].tag)
+            else:
+                await self._store_file(prefix, found, data)
+
+    async def _store_file(self, prefix: str, found: Found, data: bytes) -> None:
+        folder, path = self._folders[prefix].folder, found.path.removeprefix(prefix)
+        expect = ABSENT if found.label in (UNSTORED, STALE, FOLDER) else found.label
+        try:
+            self._stored(found, (await folder.write(path, data, SANDBOX, expect=expect)).tag)
         except Changed:
-            assert download and download.data is not None
-            copy = prefix + await _save_beside(folder, path, download.data)
+            copy = prefix + await _save_beside(folder, path, data)
             self.saved.append(copy)
             self._remark("Changed by someone else meanwhile, so the sandbox's is saved as", copy)
             self._set_aside(found, STALE)
         except Conflict as error:
             self._set_aside(found, UNSTORED, str(error))
+
+    def _stored(self, found: Found, tag: str) -> None:
+        self._marks[found.path] = Mark(found.fingerprint, tag)
+        if tag != found.label:
+            self.saved.append(found.path)
 
     def _set_aside(self, found: Found, label: str, why: str | None = None) -> None:
         self._marks[found.path] = Mark(found.fingerprint, label)

@@ -8,7 +8,7 @@ from stepwell.tasks.tools import A, Call, Tool, ToolError
 from stepwell.tasks.turn import Turn
 from stepwell.workspace.files.records import AGENT
 from stepwell.workspace.notebooks.document import Cell
-from stepwell.workspace.notebooks.edits import ChangeCell, InsertCell
+from stepwell.workspace.notebooks.edits import ChangeCell, InsertCell, Source
 from stepwell.workspace.notebooks.running import NotebookRun
 from stepwell.workspace.notebooks.stored import StoredNotebook
 from stepwell.workspace.sandbox.limits import DEFAULT_SECONDS, MAX_SECONDS
@@ -27,7 +27,7 @@ class Command(BaseModel):
 
 
 class CellText(BaseModel):
-    source: str
+    source: Source
     type: Literal["code", "markdown"] = "code"
     id: str | None = Field(default=None, description="Of a cell to replace. Else it is added.")
 

@@ -66,6 +66,9 @@ class Shell(InteractiveShell):
         lines = [line[:5000] for line in stb[-50:]]
         send(output_type="error", ename=etype.__name__, evalue=str(evalue)[:5000], traceback=lines)
 
+    def ask_exit(self) -> None:
+        os._exit(0)
+
     def enable_gui(self, gui: Any = None) -> None:
         """`%matplotlib inline` asks for an event loop, and needs none."""
 
