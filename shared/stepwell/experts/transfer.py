@@ -67,8 +67,8 @@ class Transfer:
             composed = await self._composer.compose(user, expert.id, outline, None, folder.skills)
             definition = await self._composer.with_files(expert.id, composed, folder.files)
             # Last, so that a folder that is refused leaves no collection behind.
-            collections = await self._collection(user, expert, folder)
             catalogs = await self._catalogs(user, expert, folder)
+            collections = await self._collection(user, expert, folder)
             bundled = {
                 "collections": tuple(dict.fromkeys((*collections, *outline.collections))),
                 "catalogs": tuple(dict.fromkeys((*catalogs, *outline.catalogs))),
