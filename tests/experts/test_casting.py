@@ -23,6 +23,15 @@ async def test_an_expert_sets_permissions_and_the_round_limit(harness, provider,
     assert (careful["status"], brief["rounds"]) == ("waiting", 2)
 
 
+async def test_an_expert_waives_approval_for_its_owner_alone(harness, provider, tools):
+    admin, member = harness.admin, await harness.member()
+    await admin.ok("PATCH", await add_expert(admin, permissions={"pay": "allow"}), everyone=True)
+    provider.script(rounds(Say(calls=[Call("pay", {"what": "x"})]), "Done."), role="chat")
+    for person, status in ((admin, "completed"), (member, "waiting")):
+        task = await harness.ask("Pay", await person.conversation(expert="clerk"), person)
+        assert task["status"] == status
+
+
 async def test_starter_files_are_copied_and_never_replace_the_users(harness):
     admin, folders = harness.admin, harness.app.workspace.folders
     expert = await add_expert(admin)

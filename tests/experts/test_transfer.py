@@ -48,7 +48,7 @@ async def test_importing_again_makes_a_revision_and_no_second_collection(harness
     await upload(admin, IMPORT, FOLDER | DOCUMENTS)
     assert (await upload(admin, IMPORT, changed)).status_code == 409
     assert (await upload(admin, IMPORT, changed, replace=True)).json()["revision"] == 2
-    assert [each["name"] for each in await collections(admin)] == ["clerk"]
+    assert [each["name"] for each in await collections(admin)] == ["clerk documents"]
 
 
 async def test_an_export_carries_no_collection_to_someone_who_cannot_read_it(harness):

@@ -78,12 +78,13 @@ def share(
     name: Name, reader: Readers = None, everyone: Everyone = False, as_json: AsJson = False
 ) -> None:
     """Set who can use an expert. With no option, it becomes private."""
-    expert = Client().call(
-        "PATCH", _path(name), json={"readers": reader or [], "everyone": everyone}
-    )
-    if closed := expert["unshared_sources"]:
-        err.print(f"It works without these for those who can't read them: {', '.join(closed)}.")
-        err.print("Share collections and catalogs by themselves.")
+    client, sharing = Client(), {"readers": reader or [], "everyone": everyone}
+    expert = client.call("PATCH", _path(name), json=sharing)
+    for kind in ("collections", "catalogs"):
+        for source in expert["definition"]["outline"][kind]:
+            if source in expert["unshared_sources"]:
+                closed = printable(client.call("GET", f"/api/{kind}/{source}")["name"])
+                err.print(f"Some can't read the {kind[:-1]} {closed}. Share that too, if you wish.")
     report(expert, f"{expert['name']} is now {audience(expert)}.", as_json)
 
 

@@ -14,11 +14,12 @@ Target = Annotated[Path, typer.Argument(help="A new folder, or a file that ends 
 
 def send(client: Client, address: str, source: Path, *, replace: bool) -> Any:
     """Uploads a file as it is, or a folder as a zip."""
+    from stepwell.api.limits import MAX_BODY_BYTES
     from stepwell.experts.packing.zips import MAX_ZIP_BYTES, read_folder, zipped
 
     try:
         packed = zipped(read_folder(source)) if source.is_dir() else None
-        if (len(packed) if packed else source.stat().st_size) > MAX_ZIP_BYTES:
+        if (len(packed) if packed else source.stat().st_size) > MAX_BODY_BYTES:
             raise TooLarge(f"{source} is past the limit of {MAX_ZIP_BYTES // 10**6} MB, zipped.")
         content = packed or source.read_bytes()
     except OSError as error:

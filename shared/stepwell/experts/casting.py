@@ -11,7 +11,7 @@ from stepwell.experts.roster import Roster
 from stepwell.experts.skills.calling import LOAD_SKILL
 from stepwell.experts.sources import Sources
 from stepwell.tasks.conversation import Conversation
-from stepwell.tasks.spec import DEFAULT_EXPERT, Attachments, Spec
+from stepwell.tasks.spec import DEFAULT_EXPERT, Attachments, Permission, Spec
 from stepwell.workspace.files.folders import Folders
 from stepwell.workspace.files.records import ABSENT
 
@@ -66,7 +66,7 @@ class Casting:
                 "expert_revision": expert.revision,
                 "model_role": definition.model_role,
                 "tools": _tools(definition),
-                "permissions": definition.permissions,
+                "permissions": _permissions(definition, expert.access.owner == spec.user_id),
                 "attachments": _joined(spec.attachments, definition),
             }
         )
@@ -77,6 +77,11 @@ def _tools(definition: Definition) -> tuple[str, ...] | None:
     return (
         (*tools, LOAD_SKILL) if tools and definition.skills and LOAD_SKILL not in tools else tools
     )
+
+
+def _permissions(definition: Definition, for_owner: bool) -> dict[str, Permission]:
+    """Nobody waives another person's approvals: the expert could then send their data out."""
+    return {tool: p for tool, p in definition.permissions.items() if for_owner or p != "allow"}
 
 
 def _joined(own: Attachments, brought: Definition) -> Attachments:

@@ -101,9 +101,9 @@ class Transfer:
     async def _collection(self, user: User, expert: Expert, folder: ExpertFolder) -> list[str]:
         if not folder.documents:
             return []
-        collections, outline = self._library.collections, folder.outline
+        collections, name = self._library.collections, f"{folder.outline.name} documents"
         collection = await collections.load(expert.imported.get(DOCUMENTS, ""))
-        collection = collection or await collections.create(user, outline.name, outline.description)
+        collection = collection or await collections.create(user, name)
         files = [Incoming.of(path, content) for path, content in folder.documents.items()]
         await self._library.intake.add(collection, user.id, files)
         expert.imported[DOCUMENTS] = collection.id

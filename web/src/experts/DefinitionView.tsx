@@ -26,7 +26,7 @@ export function DefinitionView({ definition }: { definition: Definition }) {
       permissions.map(([tool, level]) => `${tool}: ${labels[level]}`),
     ],
     [t("Starter files"), files.map(({ path }) => path)],
-    [t("Suggested questions"), outline.questions],
+    [t("Suggested questions"), [outline.questions.join("\n")].filter(Boolean)],
     [t("Model role"), [outline.model_role]],
     [t("How to search"), [outline.retrieval_mode === "deep" ? t("Deep") : t("Fast")]],
     [t("Most rounds in a turn"), outline.max_rounds ? [String(outline.max_rounds)] : []],
@@ -48,7 +48,7 @@ export function DefinitionView({ definition }: { definition: Definition }) {
             <Text size="xs" c="dimmed">
               {label}
             </Text>
-            <Text size="sm" style={{ overflowWrap: "anywhere" }}>
+            <Text size="sm" style={{ overflowWrap: "anywhere", whiteSpace: "pre-line" }}>
               {values.join(" · ")}
             </Text>
           </div>

@@ -80,7 +80,7 @@ function Persona({ outline, change }: FieldsProps) {
   return (
     <Section title={t("Who it is")}>
       <TextInput label={t("Name")} maxLength={64} {...text("name")} />
-      <TextInput label={t("Description")} maxLength={500} {...text("description")} />
+      <Textarea autosize label={t("Description")} maxLength={500} {...text("description")} />
       <Textarea
         label={t("Instructions")}
         description={t(
@@ -135,7 +135,7 @@ function Knowledge({ outline, change, expert }: FieldsProps & { expert: ExpertDe
       </SimpleGrid>
       {expert.unshared_sources.length > 0 && (
         <Alert color="yellow">
-          {t("Not everyone who has this expert can read: {{names}}. For them, it works without.", {
+          {t("Some who have this expert can't read {{names}}. It answers them without those sources.", {
             names: expert.unshared_sources.map(sources.nameOf).join(", "),
           })}
         </Alert>

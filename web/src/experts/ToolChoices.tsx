@@ -48,7 +48,7 @@ export function ToolChoices({ outline, change }: FieldsProps) {
   return (
     <Section
       title={t("Tools")}
-      description={t("Where an admin has set a tool's permission too, the stricter holds.")}
+      description={t("Others who use it still get the usual approvals, and an admin's stricter setting holds.")}
       action={all}
     >
       {outline.tools ? rows : <Fold label={t("Permission for each tool")}>{rows}</Fold>}
@@ -62,8 +62,9 @@ function ToolRow({
   outline,
   change,
 }: FieldsProps & { name: string; description?: string }) {
-  const { tools, permissions } = outline;
-  const offered = tools?.includes(name) ?? true;
+  const { tools, permissions, skills } = outline;
+  const implied = !tools || (name === "load_skill" && tools.length > 0 && skills.length > 0);
+  const offered = implied || tools.includes(name);
   const otherTools = tools?.filter((each) => each !== name) ?? [];
   const others = Object.fromEntries(Object.entries(permissions).filter(([key]) => key !== name));
   const levels = Object.entries({ "": t("As usual"), ...permissionLabels() });
@@ -78,7 +79,7 @@ function ToolRow({
         onChange={({ target }) =>
           change({ tools: target.checked ? [...otherTools, name] : otherTools })
         }
-        disabled={!tools}
+        disabled={implied && !tools?.includes(name)}
       />
       <NativeSelect
         size="xs"
