@@ -25,10 +25,10 @@ async def test_an_expert_sets_permissions_and_the_round_limit(harness, provider,
 
 async def test_an_expert_waives_approval_for_its_owner_alone(harness, provider, tools):
     admin, member = harness.admin, await harness.member()
-    await admin.ok("PATCH", await add_expert(admin, permissions={"pay": "allow"}), everyone=True)
-    provider.script(rounds(Say(calls=[Call("pay", {"what": "x"})]), "Done."), role="chat")
+    await admin.ok("PATCH", await add_expert(admin, permissions={"mail": "allow"}), everyone=True)
+    provider.script(rounds(Say(calls=[Call("mail", {"what": "x"})]), "Done."), role="chat")
     for person, status in ((admin, "completed"), (member, "waiting")):
-        task = await harness.ask("Pay", await person.conversation(expert="clerk"), person)
+        task = await harness.ask("Mail it", await person.conversation(expert="clerk"), person)
         assert task["status"] == status
 
 

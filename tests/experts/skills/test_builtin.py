@@ -34,6 +34,12 @@ def test_the_profile_finds_what_is_wrong_with_a_table(tmp_path, delimiter, start
     )
 
 
+def test_the_profile_gives_no_figures_for_numbers_that_it_cannot_be_sure_of(tmp_path):
+    (tmp_path / "t.csv").write_text("id;sales\n1;10\n2;1.400\n3;12,5\n")
+    output = run("profile-table/scripts/profile_table.py", tmp_path / "t.csv").stdout
+    assert "sales: 0 empty, 3 distinct; no figures" in output
+
+
 def test_weighing_names_the_winner_and_what_would_change_it():
     scores = {"Buy": {"cost": 2, "speed": 5}, "Build": {"cost": 4, "speed": 1}}
     given = json.dumps({"weights": {"cost": 3, "speed": 1}, "scores": scores})

@@ -6,12 +6,14 @@ import io
 import re
 import statistics
 import sys
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 # "1,234" is left as text: whether it is a thousand or a little over one is for a person to say.
 NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})?")
+STYLED_NUMBER = re.compile(r"[-+−(]?[$€£¥]?\d+([,\s']\d+|\.\d{3})*(\.\d+)?[%)]?")
 MISSING = {"", "n/a", "null", "nan", "-", "#n/a"}
 SHOWN = 5
 
@@ -35,7 +37,8 @@ def textual(values: list[str]) -> Iterator[str]:
     yield "commonest: " + ", ".join(f"{value[:60]!r} ({count})" for value, count in commonest)
     spellings = defaultdict(set)
     for value in values:
-        spellings[re.sub(r"[\s_]", "", value.casefold())].add(value)
+        plain = unicodedata.normalize("NFKC", value).casefold().rstrip(".")
+        spellings[re.sub(r"[\s_]", "", plain)].add(value)
     for alike in [group for group in spellings.values() if len(group) > 1][:SHOWN]:
         yield f"spelt in several ways: {some(sorted(alike))}"
 
@@ -44,7 +47,9 @@ def describe(cells: list[str]) -> Iterator[str]:
     values = [cell for cell in cells if cell.casefold() not in MISSING]
     yield f"{len(cells) - len(values)} empty, {len(set(values))} distinct"
     words = [value for value in values if not NUMBER.fullmatch(value)]
-    if len(words) * 2 < len(values):
+    if styled := [word for word in words if STYLED_NUMBER.fullmatch(word)]:
+        yield f"no figures, as {len(styled)} have separators or signs to convert: {some(styled)}"
+    elif len(words) * 2 < len(values):
         yield from numeric([float(value) for value in values if NUMBER.fullmatch(value)])
         if words:
             yield f"{len(words)} not plain numbers, and left out above: {some(words)}"
@@ -84,6 +89,8 @@ def main() -> None:
     for at, name in enumerate(header):
         cells = [row[at] if at < len(row) else "" for row in rows]
         print(f"{name}: " + "; ".join(describe(cells)))
+    for label, row in (("Header", header), ("First row", rows[0]), ("Last row", rows[-1])):
+        print(f"{label}: {str(row)[:300]}")
 
 
 if __name__ == "__main__":
