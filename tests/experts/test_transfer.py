@@ -60,6 +60,19 @@ async def test_an_export_carries_no_collection_to_someone_who_cannot_read_it(har
     assert await collections(member) == []
 
 
+async def test_a_bundled_table_becomes_one_catalog_that_is_not_shared(harness, provider):
+    admin, member = harness.admin, await harness.member()
+    folder = {"expert.yaml": "name: a\ninstructions: Sell.", "catalogs/parts.csv": "id,kg\nA,2\n"}
+    for _ in range(2):
+        await upload(admin, IMPORT, folder, replace=True)
+    [catalog] = (await admin.ok("GET", "/api/catalogs"))["items"]
+    assert (catalog["name"], catalog["row_count"]) == ("parts", 1)
+    await admin.ok("PATCH", "/api/experts/a", everyone=True)
+    for person in (admin, member):
+        await harness.ask("Hello", await person.conversation(expert="a"), person)
+        assert ("query_catalog" in provider.chats()[-1].tools) == (person is admin)
+
+
 async def test_a_refused_folder_leaves_no_collection(harness):
     faulty = FOLDER | DOCUMENTS | {"clerk/expert.yaml": "name: clerk\ntools: [nope]"}
     assert (await upload(harness.admin, IMPORT, faulty)).status_code == 422

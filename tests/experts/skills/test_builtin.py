@@ -6,6 +6,7 @@ import pytest
 
 from stepwell.assets import asset
 from stepwell.experts.skills.builtin import builtin_folders
+from tests.support.provider import Call, Say
 
 SKILLS = asset("examples") / "skills"
 
@@ -38,6 +39,21 @@ def test_the_profile_gives_no_figures_for_numbers_that_it_cannot_be_sure_of(tmp_
     (tmp_path / "t.csv").write_text("id;sales\n1;10\n2;1.400\n3;12,5\n")
     output = run("profile-table/scripts/profile_table.py", tmp_path / "t.csv").stdout
     assert "sales: 0 empty, 3 distinct; no figures" in output
+
+
+async def test_the_model_loads_a_skill_and_runs_its_script(sandbox_harness, provider):
+    admin = sandbox_harness.admin
+    conversation = await admin.conversation()
+    await admin.put(f"/api/conversations/{conversation}/files/FILE", content="n\n1\n3\n")
+
+    def follow(request):
+        command = request.results[0].split("```sh")[1].split("```")[0]
+        return Say(calls=[Call("exec", {"command": command})])
+
+    load = Say(calls=[Call("load_skill", {"name": "profile-table"})])
+    provider.script(lambda r: follow(r) if r.round == 1 else "Done." if r.round else load)
+    await sandbox_harness.ask("What is in the file?", conversation)
+    assert "min 1, median 2, max 3" in provider.chats()[-1].results[1]
 
 
 def test_weighing_names_the_winner_and_what_would_change_it():

@@ -135,9 +135,12 @@ function Knowledge({ outline, change, expert }: FieldsProps & { expert: ExpertDe
       </SimpleGrid>
       {expert.unshared_sources.length > 0 && (
         <Alert color="yellow">
-          {t("Some who have this expert can't read {{names}}. It answers them without those sources.", {
-            names: expert.unshared_sources.map(sources.nameOf).join(", "),
-          })}
+          {t(
+            "Some who have this expert can't read {{names}}. It answers them without those sources.",
+            {
+              names: expert.unshared_sources.map(sources.nameOf).join(", "),
+            },
+          )}
         </Alert>
       )}
     </Section>

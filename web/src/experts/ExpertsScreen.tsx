@@ -19,6 +19,7 @@ import { Link, useLocation } from "wouter";
 
 import { COLLECTIONS } from "@/api/collections";
 import type { Schemas } from "@/api/types";
+import { CATALOGS } from "@/catalog/api";
 import { t } from "@/i18n";
 import { closeDialog, openDialog } from "@/ui/dialogs";
 import { Empty } from "@/ui/Empty";
@@ -39,7 +40,7 @@ import { ImportButton } from "./ImportButton";
 import { OwnerBadge } from "./Ownership";
 
 const COLUMNS = { base: 1, xs: 2, lg: 3 };
-const BROUGHT = [EXPERTS, COLLECTIONS, ["catalogs"]];
+const BROUGHT = [EXPERTS, COLLECTIONS, CATALOGS];
 
 export default function ExpertsScreen() {
   const [, navigate] = useLocation();

@@ -48,7 +48,9 @@ export function ToolChoices({ outline, change }: FieldsProps) {
   return (
     <Section
       title={t("Tools")}
-      description={t("Others who use it still get the usual approvals, and an admin's stricter setting holds.")}
+      description={t(
+        "Others who use it still get the usual approvals, and an admin's stricter setting holds.",
+      )}
       action={all}
     >
       {outline.tools ? rows : <Fold label={t("Permission for each tool")}>{rows}</Fold>}

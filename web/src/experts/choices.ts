@@ -3,7 +3,7 @@ import { useQuery } from "@tanstack/react-query";
 
 import { api, body } from "@/api/client";
 import { collectionsQuery } from "@/api/collections";
-import { everything } from "@/api/paging";
+import { catalogsQuery } from "@/catalog/api";
 
 import { EXPERTS } from "./api";
 
@@ -11,11 +11,7 @@ const option = ({ id, name }: { id: string; name: string }) => ({ value: id, lab
 
 export function useSources() {
   const collections = useQuery(collectionsQuery);
-  const catalogs = useQuery({
-    queryKey: ["catalogs", "for experts"],
-    queryFn: () =>
-      everything((cursor) => body(api.GET("/api/catalogs", { params: { query: { cursor } } }))),
-  });
+  const catalogs = useQuery(catalogsQuery);
   const options = {
     collections: collections.data?.map(option) ?? [],
     catalogs: catalogs.data?.map(option) ?? [],

@@ -11,6 +11,8 @@ from stepwell.errors import Invalid
 M = TypeVar("M", bound=BaseModel)
 
 MAX_CHARACTERS = 20_000
+MAX_BRACKETS = 100
+"""The parser's time grows with the square of their nesting."""
 
 
 def text_of(data: bytes, file: str) -> str:
@@ -26,6 +28,8 @@ def read_fields(text: str, file: str) -> dict[str, object]:
     """Every value stays text, so `name: 2024` and `version: 1.10` mean what they say."""
     if len(text) > MAX_CHARACTERS:
         raise Invalid(f"{file}: the fields can take {MAX_CHARACTERS:,} characters at most.")
+    if text.count("[") + text.count("{") > MAX_BRACKETS:
+        raise Invalid(f"{file}: the YAML can have {MAX_BRACKETS} opening brackets at most.")
     try:
         fields = yaml.load(text, yaml.BaseLoader)
     except yaml.MarkedYAMLError as error:
