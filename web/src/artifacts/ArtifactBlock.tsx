@@ -12,7 +12,7 @@ import { IconButton } from "@/ui/IconButton";
 import { nameOf } from "@/workspace/files/paths";
 
 import { FormatIcon } from "./FormatIcon";
-import { findArtifact, folderOf } from "./queries";
+import { findArtifact, folderOf, noteDownload } from "./queries";
 
 interface Props {
   event: Schemas["ArtifactEvent"];
@@ -21,7 +21,7 @@ interface Props {
 }
 
 /** What a reply shows of a file that the agent made. It stands for that one version. */
-export default function ArtifactBlock({ event, conversationId }: Props) {
+export default function ArtifactBlock({ event, conversationId, taskId }: Props) {
   const { path, file_id, version, title, size } = event;
   const openPane = useOpenPane();
   const downloading = useMutation({
@@ -29,6 +29,7 @@ export default function ArtifactBlock({ event, conversationId }: Props) {
       const file = await findArtifact(conversationId, file_id);
       download(await readFile(folderOf(conversationId), file.path, version), nameOf(file.path));
     },
+    onSuccess: () => taskId && noteDownload(taskId),
   });
   return (
     <Paper role="group" aria-label={path} withBorder p="xs" maw={520}>

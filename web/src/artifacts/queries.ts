@@ -39,3 +39,9 @@ export function findArtifact(holder_id: string, file_id: string) {
   const params = { path: { holder_id, file_id } };
   return body(api.GET("/api/conversations/{holder_id}/artifacts/{file_id}", { params }));
 }
+
+/** Tells evaluation that the answer was of use. The user has their file whether or not this works. */
+export function noteDownload(task_id: string) {
+  const request = { params: { path: { task_id } }, body: { kind: "download" } } as const;
+  api.POST("/api/tasks/{task_id}/signals", request).catch(() => {});
+}
