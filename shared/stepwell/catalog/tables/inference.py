@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import median
@@ -75,7 +75,7 @@ class Evidence:
             return self.said.type or ("number" if self.said.unit else "text")
         if all(read_boolean(cell) is not None for cell in self.filled):
             return "boolean"
-        if self._mostly(cell for cell in self.filled if read_date(cell, "day_first")):
+        if self._mostly(lambda cell: read_date(cell, "day_first")):
             return "date"
         if names_a_day(self.name) and all(map(read_serial, self.filled)):
             return "date"
@@ -92,22 +92,30 @@ class Evidence:
         return {order for each in readings if len(each) == 1 for order in each}
 
     def _holds_amounts(self) -> bool:
-        if any(map(_CODE.fullmatch, self.filled)) or not self._mostly(self.quantities):
+        if any(map(_CODE.fullmatch, self.filled)) or not self._mostly(read_quantity):
             return False
         remarks = {quantity.remark for quantity in self.quantities.values()} - {""}
         is_name = rank_as("title", self.name) is not None
         if (remarks and is_name) or len(remarks) > max(MANY_REMARKS, len(self.filled) / 2):
             return False  # Such as "10 mm hex bolt".
-        return self._mostly(cell for cell, found in self.quantities.items() if self._fits(found))
+        return self._mostly(self._fits)
 
-    def _fits(self, quantity: Quantity) -> bool:
+    def _fits(self, cell: str) -> bool:
+        if (quantity := self.quantities.get(cell)) is None:
+            return False
         own, unit = quantity.unit, self.unit
         if own and unit and own.is_money and unit.is_money:
             return True
         return quantity.amount(unit, unit, ".") is not None
 
-    def _mostly(self, cells: Iterable[str]) -> bool:
-        return self._is_most(sum(self.filled[cell] for cell in cells), MOST)
+    def _mostly(self, holds: Callable[[str], object]) -> bool:
+        """It stops once the answer is known, which spares reading most of a column of text."""
+        met = missed = 0
+        for cell, count in self.filled.items():
+            met, missed = (met + count, missed) if holds(cell) else (met, missed + count)
+            if self._is_most(met, MOST) or not self._is_most(self._total - missed, MOST):
+                break
+        return self._is_most(met, MOST)
 
     def _is_most(self, count: int, share: float) -> bool:
         return count >= share * self._total
