@@ -10,6 +10,7 @@ from rich.live import Live
 from rich.spinner import Spinner
 from rich.text import Text
 
+from stepwell.cli.catalog import find_catalog, print_cards
 from stepwell.cli.client import AsJson, Client, err, out, print_json, printable
 from stepwell.cli.collections import find_collection
 from stepwell.cli.following import Follower, Heard
@@ -19,6 +20,9 @@ def ask(
     text: Annotated[str, typer.Argument(help="The question.")],
     collection: Annotated[
         list[str] | None, typer.Option(help="A collection to answer from. Repeat for more.")
+    ] = None,
+    catalog: Annotated[
+        list[str] | None, typer.Option(help="A catalog to advise from. Repeat for more.")
     ] = None,
     expert: Annotated[str | None, typer.Option(help="The expert that answers.")] = None,
     deep: Annotated[bool, typer.Option("--deep", help="Search harder, at more cost.")] = False,
@@ -30,6 +34,7 @@ def ask(
     client = Client()
     setup = {
         "collections": [find_collection(client, name) for name in collection or []],
+        "catalogs": [find_catalog(client, name)["id"] for name in catalog or []],
         "expert": expert,
         "retrieval_mode": "deep" if deep else None,
     }
@@ -47,6 +52,7 @@ def ask(
         print_json(task)
     else:
         _print_answer(task)
+        print_cards(task["cards"])
         _print_artifacts(task, f"{client.url}/c/{conversation['id']}")
     if task["status"] != "completed":
         err.print(printable(task["error"] or f"The task is {task['status']}."), style="red")
@@ -109,7 +115,8 @@ def _print_answer(task: Any) -> None:
     for citation in task["citations"]:
         page = f", page {citation['page']}" if citation["page"] else ""
         web = " (web)" if citation["kind"] == "web" else ""
-        out.print(printable(f"[{citation['n']}] {citation['path']}{page}{web}"), style="cyan")
+        name = citation["title"] or citation["path"]
+        out.print(printable(f"[{citation['n']}] {name}{page}{web}"), style="cyan")
         out.print(printable(f"    {' '.join(citation['quote'].split())}"), style="dim")
 
 

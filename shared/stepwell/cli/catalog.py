@@ -79,8 +79,7 @@ def query(
 ) -> None:
     """Print the rows that meet every condition."""
     client = Client()
-    if (catalog := _matching(client, name, rights=("own", "write", "read"))) is None:
-        raise Invalid(f'There is no catalog "{name}". `stepwell catalog list` shows them.')
+    catalog = find_catalog(client, name)
     conditions = [_condition(each) for each in where or ()]
     body = {"where": conditions, "text": text, "order_by": order_by, "limit": limit}
     found = client.call("POST", f"/api/catalogs/{catalog['id']}/query", json=body)
@@ -92,6 +91,25 @@ def query(
     if found["items"]:
         _print(header, [list(row.values()) for row in found["items"]])
     out.print(f"{len(found['items']):,} of {found['total']:,} matching rows.")
+
+
+def find_catalog(client: Client, name: str) -> Any:
+    """The user's own come before those that are shared with them."""
+    found = _matching(client, name, ("own",)) or _matching(client, name, ("write", "read"))
+    if found is None:
+        raise Invalid(f'There is no catalog "{name}". `stepwell catalog list` shows them.')
+    return found
+
+
+def print_cards(cards: list[Any]) -> None:
+    items = {item["id"]: item for card in cards for item in card["items"]}
+    if items:
+        out.print("\nItems", style="bold")
+    for item in items.values():
+        line = "  ".join(filter(None, (item["title"], item["price"], item["link"])))
+        out.print(printable(line), style="cyan")
+        for miss in item["misses"]:
+            out.print(printable(f"    Doesn't meet {miss}"), style="yellow")
 
 
 def _matching(client: Client, name: str, rights: tuple[str, ...]) -> Any:

@@ -30,6 +30,8 @@ class Citation(Value):
     document_id: str | None = None
     revision: str | None = None
     path: str
+    title: str = ""
+    """Of a catalog's item, whose path is only an id."""
     quote: str
     page: int | None = None
     start: int | None = None

@@ -16,7 +16,7 @@ UNSURE = "I can't tell from the photo"
 def colour_of(request):
     [given] = request.body["input"]
     if isinstance(given, dict):
-        content = base64.b64decode(given["image"].partition(",")[2])
+        content = base64.b64decode(given["image"])
         vector = Image.open(io.BytesIO(content)).convert("RGB").getpixel((0, 0))
     else:
         vector = [float(colour in given) for colour in ("red", "green", "blue")]

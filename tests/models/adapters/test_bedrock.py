@@ -145,6 +145,14 @@ async def test_titan_and_cohere_embed_and_rerank(wire, provider):
     assert await vectors("cohere.embed-v4:0").embed(["a"], "query") == [[0.5]]
     assert provider.requests[-1].body == {"texts": ["a"], "input_type": "search_query"}
 
+    assert await vectors("cohere.embed-v4:0").embed_image(PICTURE, "query") == [0.5]
+    inline = f"data:image/png;base64,{PICTURE.data}"
+    assert provider.requests[-1].body == {"images": [inline], "input_type": "image"}
+
+    provider.script({"embedding": [0.25], "inputTextTokenCount": None})
+    assert await vectors("amazon.titan-embed-image-v1").embed_image(PICTURE, "query") == [0.25]
+    assert provider.requests[-1].body == {"inputImage": PICTURE.data}
+
     provider.script({"results": [{"index": 0, "relevance_score": 0.9}]})
     assert await vectors("cohere.rerank-v3-5:0").rerank("q", ["a"]) == [0.9]
     assert provider.requests[-1].path == "/v1/model/cohere.rerank-v3-5%3A0/invoke"

@@ -19,6 +19,7 @@ export function stageName(step: string): string {
     widen: t("Widen"),
     compress: t("Compress"),
     grade: t("Grade"),
+    photo: t("Photo"),
     web: t("Web search"),
     relevance: t("Relevance"),
     failure: t("Failed"),

@@ -1,6 +1,6 @@
 """A column: what its cells mean, and what it is for."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import date
 from typing import Literal
 
@@ -8,7 +8,7 @@ from pydantic import ConfigDict, Field
 
 from stepwell.catalog.values.dates import Order, read_date, read_serial
 from stepwell.catalog.values.numerals import Mark, as_float, written
-from stepwell.catalog.values.quantities import read_quantity
+from stepwell.catalog.values.quantities import Quantity, read_quantity
 from stepwell.catalog.values.units import unit_named
 from stepwell.catalog.values.words import folded, read_boolean
 from stepwell.errors import Invalid
@@ -74,10 +74,12 @@ class Column(Value):
         kinds = {"number": amount, "date": "a date such as 2024-01-31", "boolean": "yes or no"}
         return kinds.get(self.type, "text")
 
-    def number_of(self, cell: str) -> float | None:
+    def number_of(
+        self, cell: str, read: Callable[[str], Quantity | None] = read_quantity
+    ) -> float | None:
         """An amount in the column's unit, a day's ordinal, or 1 for yes and 0 for no."""
         match self.type:
-            case "number" if quantity := read_quantity(cell):
+            case "number" if quantity := read(cell):
                 unit, bare = (unit_named(u) if u else None for u in (self.unit, self.bare_unit))
                 amount = quantity.amount(unit, bare, self.decimal_mark)
                 return None if amount is None else as_float(amount)

@@ -3,8 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
+from functools import cache, cached_property
 from statistics import median
 
 from stepwell.catalog.tables.columns import Choice, Column, Correction, Question, Type
@@ -31,6 +31,7 @@ class Evidence:
     name: str
     counts: Mapping[str, int]
     said: Correction
+    read: Callable[[str], Quantity | None] = field(default_factory=lambda: cache(read_quantity))
 
     @cached_property
     def filled(self) -> dict[str, int]:
@@ -38,7 +39,7 @@ class Evidence:
 
     @cached_property
     def quantities(self) -> dict[str, Quantity]:
-        return {cell: found for cell in self.filled if (found := read_quantity(cell))}
+        return {cell: found for cell in self.filled if (found := self.read(cell))}
 
     @cached_property
     def numerals(self) -> list[str]:
@@ -92,7 +93,7 @@ class Evidence:
         return {order for each in readings if len(each) == 1 for order in each}
 
     def _holds_amounts(self) -> bool:
-        if any(map(_CODE.fullmatch, self.filled)) or not self._mostly(read_quantity):
+        if any(map(_CODE.fullmatch, self.filled)) or not self._mostly(self.read):
             return False
         remarks = {quantity.remark for quantity in self.quantities.values()} - {""}
         is_name = rank_as("title", self.name) is not None

@@ -178,7 +178,7 @@ def _typed(column: Column, evidence: Evidence, cells: Sequence[str]) -> tuple[Co
     codes = np.fromiter(map(place.__getitem__, cells), np.int32, len(cells))
     if column.type == "text":
         return column, Cells(texts, np.full(len(texts), np.nan), codes)
-    numbers = [column.number_of(text) for text in texts]
+    numbers = [column.number_of(text, evidence.read) for text in texts]
     unread = [t for t, n in zip(texts, numbers, strict=True) if n is None and not says_nothing(t)]
     report = {
         "unread": sum(evidence.counts[text] for text in unread),

@@ -26,7 +26,9 @@ def search_terms(text: str) -> list[str]:
 
 class WordIndex:
     def __init__(self, cells: Sequence[str]) -> None:
-        words = [words_of(cell) if cell.isascii() else words_of(cell) + _pairs(cell) for cell in cells]
+        words = [
+            words_of(cell) if cell.isascii() else words_of(cell) + _pairs(cell) for cell in cells
+        ]
         self._count = len(cells)
         self._vocabulary = sorted(set(chain.from_iterable(words)))
         place = {word: at for at, word in enumerate(self._vocabulary)}

@@ -71,6 +71,7 @@ class Passage:
             document_id=source.document_id,
             revision=source.revision,
             path=source.path,
+            title=source.title if source.kind == "item" else "",
             quote=self.body[start:end],
             page=source.page,
             start=None if base is None else base + start,

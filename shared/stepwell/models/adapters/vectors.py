@@ -93,7 +93,7 @@ async def embed_image(link: Link, image: Image, seconds: float) -> tuple[list[fl
     if link.endpoint.api != "bedrock":
         # The OpenAI format has no images. Jina's way to add them comes first, then Infinity's.
         try:
-            body: Body = {"model": model, "input": [{"image": inline}]}
+            body: Body = {"model": model, "input": [{"image": image.data}]}
             reply = await _ask(link, "embed", "/embeddings", body, seconds, _Embeddings)
         except Rejected:
             body = {"model": model, "input": [inline], "modality": "image"}

@@ -30,10 +30,10 @@ export function CitedText({ text, citations }: { text: string; citations: readon
 function Mark({ children }: ComponentProps<"cite">) {
   const citation = use(Citations).find(({ n }) => n === Number(children));
   if (!citation) return children;
-  const { n, path, quote } = citation;
+  const { n, path, title, quote } = citation;
   const preview = (
     <>
-      <b>{path}</b>
+      <b>{title || path}</b>
       <br />
       {quote.length > 240 ? `${quote.slice(0, 240)}…` : quote}
     </>

@@ -22,7 +22,7 @@ export function Sources({ citations }: { citations: readonly Citation[] }) {
           key={index}
           citation={citation}
           className={classes.source}
-          title={citation.path}
+          title={citation.title || citation.path}
         >
           <span className={classes.mark}>{citation.n}</span>
           <span className={classes.sourceName}>{shortName(citation)}</span>
@@ -45,7 +45,8 @@ export function Sources({ citations }: { citations: readonly Citation[] }) {
   );
 }
 
-function shortName({ kind, path }: Citation): string {
+function shortName({ kind, path, title }: Citation): string {
+  if (kind === "item") return title;
   if (kind === "web") return URL.canParse(path) ? new URL(path).hostname : path;
   return path.split("/").at(-1) ?? path;
 }
