@@ -8,6 +8,7 @@ from abc import ABC, abstractmethod
 from asyncio.subprocess import PIPE, Process
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from typing import Any
 
 from stepwell.errors import Unavailable
 from stepwell.workspace.sandbox.limits import MAX_MESSAGE_BYTES
@@ -67,9 +68,8 @@ class Box:
         self.used_at = time.monotonic()
         self._requests.write(number + b" " + request)
         try:
-            await asyncio.wait(
-                [reply, self._listening], timeout=ANSWER_SECONDS, return_when="FIRST_COMPLETED"
-            )
+            either: list[asyncio.Future[Any]] = [reply, self._listening]
+            await asyncio.wait(either, timeout=ANSWER_SECONDS, return_when="FIRST_COMPLETED")
         finally:
             del self._waiting[number]
         if not reply.done():

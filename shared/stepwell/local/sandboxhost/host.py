@@ -17,7 +17,7 @@ from stepwell.workspace.sandbox.limits import IDLE_SECONDS, MAX_MESSAGE_BYTES
 
 MAX_OPEN = 8
 WAIT_SECONDS = 30
-BUSY_SECONDS = 10
+BUSY_SECONDS = 20
 """A sandbox used this lately may be between two steps of one command."""
 
 
