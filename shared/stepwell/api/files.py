@@ -84,7 +84,7 @@ class FileArrival(AtPath):
 
 def _folder(right: Right) -> Any:
     async def opened(app: App, user: Caller, request: Request, holder_id: str) -> Folder:
-        of_project = request.url.path.startswith("/api/projects/")
+        of_project = request.scope["path"].startswith("/api/projects/")
         holder: Holder = "projects" if of_project else "conversations"
         return await app.workspace.access.open(user, holder, holder_id, right)
 

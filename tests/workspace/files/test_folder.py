@@ -3,7 +3,6 @@ from datetime import timedelta
 
 import httpx2
 
-from stepwell.accounts.access import Access
 from stepwell.services.records import now
 
 
@@ -94,13 +93,9 @@ async def test_a_page_is_served_as_an_attachment_and_no_path_leaves_the_folder(d
 
 async def test_outsiders_find_nothing_and_a_projects_readers_only_read(desk):
     reader, outsider = await desk.harness.member(), await desk.harness.member()
-    owner = (await desk.harness.app.conversations.load(desk.id)).access.owner
-
-    async def members(project_id):
-        return Access(owner=owner, readers=(reader.user_id,)) if project_id == "p" else None
-
-    desk.harness.registry.project_access = members
-    shared = "/api/projects/p/files/shared.txt"
+    project = f"/api/projects/{(await desk.person.ok('POST', '/api/projects', name='P'))['id']}"
+    await desk.person.ok("PUT", f"{project}/members/{reader.user_id}", role="viewer")
+    shared = f"{project}/files/shared.txt"
     (await desk.person.put(shared, content=b"ours")).raise_for_status()
     await desk.put("own.txt", b"mine")
 

@@ -1,6 +1,5 @@
 import asyncio
 
-from stepwell.accounts.access import Access
 from stepwell.workspace.sandbox.supplies import Bundle
 from tests.support.desk import Desk
 from tests.support.provider import Call, Say, rounds
@@ -125,14 +124,9 @@ async def test_a_skills_scripts_run_and_are_never_saved(bench):
 
 async def test_the_projects_folder_is_there_while_the_conversation_is_in_it(bench):
     harness = bench.harness
-    projects = {"p": Access(owner=(await harness.app.conversations.load(bench.id)).access.owner)}
-
-    async def members(project_id):
-        return projects.get(project_id)
-
-    harness.registry.project_access = members
-    inside = await Desk.open(harness, bench.provider, project_id="p")
+    project = (await bench.person.ok("POST", "/api/projects", name="Line 2"))["id"]
+    inside = await Desk.open(harness, bench.provider, project_id=project)
     await inside.run("echo shared > @project/note")
-    assert await harness.app.workspace.folders.of_project("p").read("note") == b"shared\n"
-    projects.clear()
+    assert await harness.app.workspace.folders.of_project(project).read("note") == b"shared\n"
+    await bench.person.ok("DELETE", f"/api/projects/{project}")
     assert (await inside.run("ls"))["text"] == ""

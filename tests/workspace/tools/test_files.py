@@ -1,6 +1,3 @@
-import pytest
-
-from stepwell.accounts.access import Access
 from stepwell.models.gateway import Models
 from stepwell.models.messages import ModelProfile
 from tests.support.desk import Desk
@@ -26,11 +23,12 @@ async def test_the_agent_is_told_of_the_files_and_works_on_them(desk):
     assert "inside the folder" in results[6]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "gb18030"])
-async def test_text_is_read_as_it_was_saved(desk, encoding):
-    await desk.put("sales.csv", CSV.encode(encoding))
-    [result] = await desk.agent(("read_file", {"path": "sales.csv"}))
-    assert result.splitlines()[1:] == CSV.splitlines()
+async def test_text_is_read_as_it_was_saved(desk):
+    encodings = ["utf-8-sig", "utf-16", "gb18030"]
+    for encoding in encodings:
+        await desk.put(encoding, CSV.encode(encoding))
+    results = await desk.agent(*(("read_file", {"path": encoding}) for encoding in encodings))
+    assert [result.splitlines()[1:] for result in results] == [CSV.splitlines()] * 3
 
 
 async def test_a_long_file_is_read_in_pages_and_a_binary_one_not_at_all(desk):
@@ -61,13 +59,8 @@ async def test_the_agent_must_read_a_persons_edit_before_it_writes_over_it(desk)
 
 
 async def test_a_projects_folder_is_shared_by_its_conversations_alone(desk, harness, provider):
-    owner = (await harness.app.conversations.load(desk.id)).access.owner
-
-    async def members(_):
-        return Access(owner=owner)
-
-    harness.registry.project_access = members
-    first, second = [await Desk.open(harness, provider, project_id="p") for _ in range(2)]
+    project = (await desk.person.ok("POST", "/api/projects", name="Line 2"))["id"]
+    first, second = [await Desk.open(harness, provider, project_id=project) for _ in range(2)]
     await first.agent(("write_file", {"path": "@project/terms.md", "content": "ours"}))
     read = ("read_file", {"path": "@project/terms.md"})
     assert (await second.agent(read))[0].endswith("\nours")
