@@ -12,7 +12,7 @@ import { Loaded } from "@/ui/Loaded";
 
 import { Chat } from "./Chat";
 import { Beside } from "./pane/Beside";
-import { SOURCE, usePanes } from "./pane/usePanes";
+import { usePanes } from "./pane/usePanes";
 import { OpenSource } from "./turn/SourceLink";
 
 export default function ConversationScreen({ id }: { id: string }) {
@@ -38,7 +38,7 @@ export default function ConversationScreen({ id }: { id: string }) {
       </Box>
     );
   }
-  const unfold = () => panes.show(panes.current ?? SOURCE);
+  const unfold = () => panes.show(panes.current ?? "files");
   return (
     <OpenPane value={panes.show}>
       <OpenSource value={panes.showSource}>

@@ -34,8 +34,8 @@ export function NewChatScreen() {
   const asking = useMutation({
     mutationFn: (content: string) => start({ content, images: [], files: [] }),
   });
-  // An expert or a catalog brings its own suggestions.
-  const setUpOtherwise = (setup.expert ?? "default") !== "default" || !!setup.catalogs?.length;
+  // An expert brings its own suggestions.
+  const hasExpert = (setup.expert ?? "default") !== "default";
   useDocumentTitle("Stepwell");
 
   return (
@@ -60,7 +60,7 @@ export function NewChatScreen() {
           parts={plugged("openings")}
           given={{ value: setup, onChange: setSetup, onAsk: asking.mutate }}
         />
-        {collections.data && (!setUpOtherwise || setup.collections.length > 0) && (
+        {collections.data && (!hasExpert || setup.collections.length > 0) && (
           <Suggestions
             collections={collections.data}
             attached={setup.collections}

@@ -26,6 +26,12 @@ function after(...events: TaskEvent[]) {
   return events.reduce((progress, event, index) => advance(progress, index + 1, event), UNSTARTED);
 }
 
+test("what a turn exhibited outlasts the reset of a round and the end of the run", () => {
+  const card: TaskEvent = { type: "card", kind: "item", catalog_id: "c", items: [] };
+  const progress = after(card, delta(2, "a"), { type: "reset", round: 2 }, done("stopped", ""));
+  expect(progress.exhibits).toEqual([card]);
+});
+
 test("an event that comes twice counts once", () => {
   const once = after(delta(1, "a"), delta(1, "b"));
   expect(workAndAnswer(advance(once, 2, delta(1, "b"))).answer).toBe("ab");

@@ -52,6 +52,11 @@ export function useUpload(folder: Folder) {
         file,
         path: within(into, path),
       }));
+      const count = picked.length - files.length;
+      if (count)
+        notifications.show({
+          message: t("{{count}} hidden or system files were passed over.", { count }),
+        });
       uploading.mutate({ files, expect: ABSENT });
     },
   };

@@ -21,6 +21,7 @@ import { Outputs } from "../output/Outputs";
 import { useHere } from "../place";
 import type { Cell } from "../sandbox";
 import classes from "./NotebookCell.module.css";
+import { isOvertaken } from "./typing";
 import type { NotebookState } from "./useNotebook";
 
 interface Props {
@@ -41,12 +42,7 @@ export function NotebookCell(props: Props) {
   const [writing, setWriting] = useState(fresh);
   const typing = notebook.typings[id];
   const source = typing?.source ?? stored;
-  const overtaken =
-    typing &&
-    typing.was !== stored &&
-    typing.source !== stored &&
-    !notebook.editing.isPending &&
-    !notebook.running.isPending;
+  const overtaken = typing && isOvertaken(typing, stored) && !notebook.editing.isPending;
   const rendered = type === "markdown" && !writing && !overtaken;
   const name = t("Cell {{n}}", { n: index + 1 });
 
@@ -97,7 +93,7 @@ export function NotebookCell(props: Props) {
             title={t("This cell was changed while you were editing")}
             theirs={stored}
             onKeepMine={() => {
-              notebook.type(id, { source, was: stored });
+              notebook.type(id, { type, source, was: stored });
               notebook.editing.mutate([]);
             }}
             onTakeTheirs={() => {
@@ -122,7 +118,7 @@ export function NotebookCell(props: Props) {
               value={source}
               onChange={
                 writable
-                  ? (text) => notebook.type(id, { source: text, was: typing?.was ?? stored })
+                  ? (text) => notebook.type(id, { type, source: text, was: typing?.was ?? stored })
                   : undefined
               }
             />

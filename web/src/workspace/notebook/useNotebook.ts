@@ -1,5 +1,5 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { useEffect, useEffectEvent, useState } from "react";
+import { useEffect, useEffectEvent, useRef, useState } from "react";
 
 import { queryClient } from "@/api/cache";
 import { FILES, type StoredFile } from "@/api/files";
@@ -15,12 +15,7 @@ import {
   type Edit,
   type RunEvent,
 } from "../sandbox";
-
-/** What is typed in a cell but not yet saved, with the source that it began from. */
-export interface Typing {
-  source: string;
-  was: string;
-}
+import { editsFor, isOvertaken, typingsIn, type Typing } from "./typing";
 
 export type NotebookState = ReturnType<typeof useNotebook>;
 
@@ -29,59 +24,68 @@ export function useNotebook(conversationId: string, path: string, file: StoredFi
   const query = useQuery(options);
   const [kept, keep, keptNow] = useDraft(`notebook.${file.id}`);
   const [runningCell, setRunningCell] = useState<string>();
+  const runningNow = useRef(runningCell);
   const cellsNow = () => queryClient.getQueryData(options.queryKey)?.cells ?? [];
+
+  function amend(id: string | undefined, change: (cell: Cell) => Cell) {
+    const cells = cellsNow().map((cell) => (cell.id === id ? change(cell) : cell));
+    queryClient.setQueryData(options.queryKey, (view) => view && { ...view, cells });
+  }
 
   function type(id: string, typing: Typing | undefined) {
     const all = { ...typingsIn(keptNow()), [id]: typing };
     keep(Object.values(all).some(Boolean) ? JSON.stringify(all) : "");
   }
 
-  /** Saves what is typed, then these edits. A cell that someone else changed waits for a choice. */
-  async function save(edits: Edit[]) {
-    const typed = Object.entries(typingsIn(keptNow())).filter(([id, { was }]) =>
-      cellsNow().some((cell) => cell.id === id && cell.source === was),
-    );
-    const all = [...typed.map(([id, typing]): Edit => ({ op: "change", id, ...typing })), ...edits];
-    if (!all.length) return;
-    const saved = await editNotebook(conversationId, path, all).catch(async (error: unknown) => {
+  /** Saves what is typed, then these edits. */
+  async function save(edits: Edit[]): Promise<void> {
+    const typed = editsFor(typingsIn(keptNow()), cellsNow());
+    if (!typed.length && !edits.length) return;
+    let saved;
+    try {
+      saved = await editNotebook(conversationId, path, [...typed, ...edits]);
+    } catch (error) {
       if (hasStatus(error, 409)) await query.refetch();
+      // The cell in conflict now says so itself, and the rest can be saved without it.
+      if (editsFor(typingsIn(keptNow()), cellsNow()).length < typed.length) return save(edits);
       throw error;
-    });
+    }
+    // What a cell has printed so far isn't stored until it ends.
+    const live = cellsNow().find(({ id }) => id === runningNow.current);
     queryClient.setQueryData(options.queryKey, saved);
-    for (const [id, { source }] of typed) {
+    if (live) amend(live.id, (cell) => ({ ...cell, outputs: live.outputs }));
+    for (const { id, source } of typed) {
       const since = typingsIn(keptNow())[id];
       type(id, since && since.source !== source ? { ...since, was: source } : undefined);
     }
   }
 
-  async function run(ids: string[] | undefined) {
-    await save([]);
-    let id: string | undefined;
-    const amend = (change: (cell: Cell) => Cell) =>
-      queryClient.setQueryData(
-        options.queryKey,
-        (view) =>
-          view && {
-            ...view,
-            cells: view.cells.map((cell) => (cell.id === id ? change(cell) : cell)),
-          },
-      );
-    function show(event: RunEvent) {
-      if (event.type === "cell_started") setRunningCell((id = event.cell_id));
-      amend((cell) => advanced(cell, event));
-    }
-    return runNotebook(conversationId, path, ids, (events) => events.forEach(show)).finally(() =>
-      setRunningCell(undefined),
-    );
+  function markRunning(id: string | undefined) {
+    runningNow.current = id;
+    setRunningCell(id);
   }
 
-  // One at a time and in order, so that a run never overtakes the edit before it.
-  const inTurn = {
-    scope: { id: `notebook ${file.id}` },
-    meta: { refreshes: [FILES], showsError: true },
-  };
-  const editing = useMutation({ mutationFn: save, ...inTurn });
-  const running = useMutation({ mutationFn: run, ...inTurn });
+  function show(event: RunEvent) {
+    if (event.type === "cell_started") markRunning(event.cell_id);
+    amend(runningNow.current, (cell) => advanced(cell, event));
+  }
+
+  // A scope makes its mutations take turns, in order.
+  const meta = { refreshes: [FILES], showsError: true };
+  const editing = useMutation({ mutationFn: save, scope: { id: `edit ${file.id}` }, meta });
+  const running = useMutation({
+    async mutationFn(ids: string[] | undefined) {
+      await editing.mutateAsync([]);
+      const typings = typingsIn(keptNow());
+      const inConflict = ({ id, source }: Cell) => typings[id] && isOvertaken(typings[id], source);
+      // What would run isn't what the user sees.
+      if (cellsNow().some((cell) => (!ids || ids.includes(cell.id)) && inConflict(cell))) return;
+      return runNotebook(conversationId, path, ids, (events) => events.forEach(show));
+    },
+    onSettled: () => markRunning(undefined),
+    scope: { id: `run ${file.id}` },
+    meta,
+  });
 
   const busy = editing.isPending || running.isPending;
   const catchUp = useEffectEvent(
@@ -92,10 +96,6 @@ export function useNotebook(conversationId: string, path: string, file: StoredFi
   return { query, typings: typingsIn(kept), type, editing, running, runningCell };
 }
 
-function typingsIn(kept: string): Record<string, Typing> {
-  return JSON.parse(kept || "{}") as Record<string, Typing>;
-}
-
 function advanced(cell: Cell, event: RunEvent): Cell {
   switch (event.type) {
     case "cell_started":
@@ -104,7 +104,7 @@ function advanced(cell: Cell, event: RunEvent): Cell {
     case "output":
       return { ...cell, outputs: appended(cell.outputs, event.output) };
     case "cell_ended":
-      return event.cell;
+      return { ...event.cell, source: cell.source };
     default:
       return cell;
   }
