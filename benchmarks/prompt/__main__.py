@@ -35,11 +35,13 @@ THINGS = "pump valve boiler filter gauge turbine hose gasket sensor motor".split
 
 @dataclass
 class Stopwatch(Observer):
-    began: float = 0
+    began: tuple[float, float] = (0, 0)
     times: list[float] = field(default_factory=list)
+    cpu: list[float] = field(default_factory=list)
 
     async def before_model(self, turn, request):
-        self.times.append((time.perf_counter() - self.began) * 1000)
+        self.times.append((time.perf_counter() - self.began[0]) * 1000)
+        self.cpu.append((time.thread_time() - self.began[1]) * 1000)
         self.turn, self.system = turn, request.system
 
     def watch(self, harness):
@@ -47,7 +49,7 @@ class Stopwatch(Observer):
 
         class Timed(type(assembly)):
             async def agent(_, journal, deadline):
-                self.began = time.perf_counter()
+                self.began = time.perf_counter(), time.thread_time()
                 return await assembly.agent(journal, deadline)
 
         harness.worker._assembly = Timed(**vars(assembly))
@@ -91,7 +93,8 @@ async def measure(harness, watch, skills, memories, turns):
     listed = sum(f"- procedure-{n}:" in watch.system for n in range(skills))
     median, p95 = statistics.median(times), statistics.quantiles(times, n=20)[-1]
     print(
-        f"{skills:3} skills, {memories:5,} memories: median {median:5.1f} ms, p95 {p95:5.1f} ms; "
+        f"{skills:3} skills, {memories:5,} memories: median {median:5.1f} ms, p95 {p95:5.1f} ms, "
+        f"the worker's CPU {statistics.median(watch.cpu[-turns:]):4.1f} ms; "
         f"skills {sizes['skills']:,}/{limits.skills:,} tokens ({listed} listed), "
         f"memory {sizes['memory']:,}/{limits.memory:,} tokens "
         f"(the fact asked about was there in {recalled} of {turns})"

@@ -90,12 +90,12 @@ class Facts:
 
         await until_accepted(attempt)
 
-    async def store(self, memory: Memory, changed: Sequence[Fact], *also: Write) -> None:
+    async def store(self, memory: Memory, changed: Sequence[Fact], *also: Write) -> Memory:
         """Makes a new edition with these facts. It is `Refused` if `memory` is out of date."""
         ledger = memory.ledger.model_copy(update={"edition": new_id()})
         await self._table.write(Put(ledger), *map(Put, changed), *also)
         by_id = {fact.id: fact for fact in (*memory.facts, *changed)}
-        self._cache(Memory(ledger, [by_id[fact_id] for fact_id in sorted(by_id)]))
+        return self._cache(Memory(ledger, [by_id[fact_id] for fact_id in sorted(by_id)]))
 
     async def suggest(self, suggestion: Suggestion) -> None:
         await self._table.write(Put(suggestion, overwrite=True))

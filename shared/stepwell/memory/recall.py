@@ -4,6 +4,8 @@ No step records what was recalled, since a conversation's steps can be shared la
 """
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from stepwell.memory.facts import Facts
 from stepwell.memory.records import Fact
@@ -11,6 +13,9 @@ from stepwell.models.tokens import clip, estimate_tokens
 from stepwell.tasks.once import OncePerTask
 from stepwell.tasks.turn import Turn
 from stepwell.tasks.wording import prompt
+
+if TYPE_CHECKING:
+    from stepwell.memory.relevance import Relevance
 
 SMALL_TOKENS = 200
 QUESTION_TOKENS = 300
@@ -40,12 +45,16 @@ class Recall:
         return heading + "".join(map(_line, shown)) if shown else ""
 
     async def _rank(self, turn: Turn) -> Sequence[Fact]:
-        from stepwell.memory.relevance import ranked  # It needs the search layer.
-
         # A follow-up may not name its subject, so the question before counts too.
         asked = [turn.question.content, *(message.content for message in turn.earlier[-2:-1])]
         question = clip("\n".join(asked).strip(), QUESTION_TOKENS)
-        return await ranked(self._facts, await self._memory(turn), question, turn.models)
+        return await self._relevance.ranked(await self._memory(turn), question, turn.models)
+
+    @cached_property
+    def _relevance(self) -> "Relevance":
+        from stepwell.memory.relevance import Relevance  # It needs the search layer.
+
+        return Relevance(self._facts)
 
 
 def _fitting(facts: Iterable[Fact], room: int) -> list[Fact]:
