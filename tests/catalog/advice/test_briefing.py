@@ -130,7 +130,7 @@ async def test_a_true_answer_is_left_alone_and_cites_its_row(shop):
 async def test_with_no_intent_a_near_miss_is_marked_by_the_models_own_query(shop):
     await shop.open()
     query = ("query_catalog", {"where": where(("Price", "<", 100))})
-    task = await shop.ask("Cheap", None, query, ("show_cards", {"ids": [shop.item_id(4)]}))
+    task = await shop.ask("Cheap", None, query, ("show_cards", {"ids": ["004"]}))
     assert task["cards"][0]["items"][0]["misses"] == ["Price < 100 € (it has €449.00)"]
 
 

@@ -21,6 +21,8 @@ def column_of(cells, header="Value", **said):
         ("Disk", ["256GB SSD +  1TB HDD", "1.0TB Hybrid", "32GB Flash"], "GB", [1280, 1024, 32]),
         ("Ram", ["16GB (2x8GB)", "8GB DDR4"], "GB", [16, 8]),
         ("Weight", ["1.37kg", "980 g", "2KG", "1 lb 4 oz"], "kg", [1.37, 0.98, 2, 0.5669904625]),
+        ("Weight", ["1.252kg", "1.100kg", "980g"], "kg", [1.252, 1.1, 0.98]),
+        ("Floor", ["1st", "2nd", "13th"], None, [1, 2, 13]),
         ("Weight (kg)", ["1,5", "2", "800 g"], "kg", [1.5, 2, 0.8]),
         ("Price", ["1339,69", "898,94", "575"], None, [1339.69, 898.94, 575]),
         ("Price", ["€1.299,00", "899 €", "EUR 1.450", "12,- €"], "€", [1299, 899, 1450, 12]),
@@ -51,6 +53,8 @@ def test_amounts_are_read_in_the_columns_commonest_unit(header, cells, unit, num
     ("header", "cells"),
     [
         ("Part", ["00123", "4711", "10045"]),
+        ("PartNo", ["6204", "10045", "20-11"]),
+        ("Camera", ["48MP + 12MP", "50MP + 8MP"]),
         ("EAN", ["4006381333931", "9780201379624"]),
         ("Resolution", ["1920x1080", "2560x1600"]),
         ("Size", ["10mm x 20mm", "5mm x 8mm"]),
@@ -116,6 +120,11 @@ def test_roles_are_proposed_from_names_and_contents():
     roles = {column.role: column.name for column in rows.columns if column.role != "plain"}
     assert roles == {"title": "Name", "category": "Category", "price": "Price"}
     assert not any(column.unread or column.question for column in rows.columns)
+
+
+def test_with_no_telling_header_the_title_is_the_column_of_phrases_and_not_of_codes():
+    rows = rows_of("Nr.;Farbe;Wein\n001;rot;Château X\n002;rot;Barolo\n")
+    assert [item.title for item in rows.items()] == ["Château X", "Barolo"]
 
 
 def test_a_value_shows_its_unit_once():

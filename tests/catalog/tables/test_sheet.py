@@ -47,6 +47,7 @@ VARIANTS = {
     "unicode.txt": saved(separator="\t", encoding="utf-16"),
     "bars.csv": saved(separator="|", encoding="utf-8-sig"),
     "titled.csv": saved([["Wine list"], [], HEADER, TABLE[0], [], *TABLE[1:], [], ["Prices net"]]),
+    "stamped.csv": saved([["Exported:", "2024-01-31", "Ann"], [], HEADER, *TABLE]),
     "padded.csv": saved(
         [["", *(f" {name} " for name in HEADER), ""], *(["", *r, ""] for r in TABLE)]
     ),

@@ -29,11 +29,11 @@ def card_item(item_id: str, item: Item, misses: Sequence[str] = ()) -> CardItem:
 
 
 def chosen(ids: Sequence[str], evidence: Mapping[str, Entry]) -> tuple[list[Entry], list[str]]:
-    """The entries for these ids, and the ids that are refused. A model may give a title instead."""
+    """The entries for these ids, and the ids that are refused. A title or key serves as one."""
     found: dict[str, Entry] = {}
     refused: list[str] = []
     for given in ids:
-        titled = [entry for entry in evidence.values() if folded(entry.item.title) == folded(given)]
+        titled = [entry for entry in evidence.values() if folded(given) in _names(entry)]
         if entry := evidence.get(given.strip()) or (titled[0] if len(titled) == 1 else None):
             found[entry.id] = entry
         else:
@@ -41,6 +41,12 @@ def chosen(ids: Sequence[str], evidence: Mapping[str, Entry]) -> tuple[list[Entr
     if not found:
         raise ToolError(refusal(refused))
     return list(found.values()), refused
+
+
+def _names(entry: Entry) -> set[str]:
+    item = entry.item
+    key = item.shown.get(entry.stock.catalog.key_column or item.columns[0].name)
+    return {folded(name) for name in (item.title, key) if name}
 
 
 def refusal(ids: Sequence[str]) -> str:

@@ -9,6 +9,9 @@ from stepwell.catalog.values.words import folded
 _BRACKETED = re.compile(r"[(\[](?:in )?([^()\[\]]{1,20})[)\]]$")
 _ALSO_WORDS = {"in", "min", "a", "t", "s", "n", "go", "mo", "bar", "tag", "year", "day", "month"}
 _ALSO_WORDS |= {"week", "second", "try", "cc", "ms", "fr", "ha", "mi", "jahr", "年", "cad", "pa"}
+_CODE = re.compile(
+    r"\b(?:id|no|nr|number|sku|ref|reference|mpn|ean|upc|isbn|zip|plz|part)$|(?:code|nummer|号|码)$"
+)
 _DAY = re.compile(
     r"\b(?:date|released|launched|created|updated|added|expires|since|until)$"
     r"|^date |(?:available|free|valid) from|datum|日期"
@@ -31,8 +34,10 @@ _ROLES: dict[Role, tuple[str, ...]] = {
 def unit_in(header: str) -> Unit | None:
     """The unit in `Weight (kg)`, `price_eur` or `Inches`."""
     text = normal(header)
-    if (bracketed := _BRACKETED.search(text)) and (unit := unit_named(bracketed[1])).is_known:
-        return unit
+    if bracketed := _BRACKETED.search(text):
+        unit = unit_named("%" if "%" in bracketed[1] else bracketed[1])
+        if unit.is_known:
+            return unit
     words = re.split(r"[\s_,/]+", text)
     if len(words) > 2 and words[-2].lower() in ("per", "pro"):
         words = words[:-2]
@@ -43,6 +48,10 @@ def unit_in(header: str) -> Unit | None:
         if (unit := unit_named(spelling)).is_known and not is_word:
             return unit
     return None
+
+
+def names_a_code(header: str) -> bool:
+    return bool(_CODE.search(_in_words(header)))
 
 
 def names_a_day(header: str) -> bool:

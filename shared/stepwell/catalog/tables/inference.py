@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from statistics import median
 
 from stepwell.catalog.tables.columns import Choice, Column, Correction, Question, Type
-from stepwell.catalog.tables.headers import names_a_day, rank_as, unit_in
+from stepwell.catalog.tables.headers import names_a_code, names_a_day, rank_as, unit_in
 from stepwell.catalog.values.dates import Order, read_date, read_serial, readings_of
 from stepwell.catalog.values.numerals import Mark, is_ambiguous, mark_shown, value_of
 from stepwell.catalog.values.quantities import Quantity, read_quantity
@@ -21,6 +21,7 @@ MANY_REMARKS = 20
 FAR_APART = 30
 """Bare numbers this many times the size of those with a unit are hardly in that unit."""
 
+_MARKS: tuple[Mark, ...] = (".", ",")
 _CODE = re.compile(r"0[0-9]+|\+?[0-9]{12,}")
 
 
@@ -95,9 +96,10 @@ class Evidence:
     def _holds_amounts(self) -> bool:
         if any(map(_CODE.fullmatch, self.filled)) or not self._mostly(self.read):
             return False
+        if names_a_code(self.name) or rank_as("title", self.name) is not None:
+            return all(map(str.isdigit, self.filled))  # Or `20-11` would be a faulty number.
         remarks = {quantity.remark for quantity in self.quantities.values()} - {""}
-        is_name = rank_as("title", self.name) is not None
-        if (remarks and is_name) or len(remarks) > max(MANY_REMARKS, len(self.filled) / 2):
+        if len(remarks) > max(MANY_REMARKS, len(self.filled) / 2):
             return False  # Such as "10 mm hex bolt".
         return self._mostly(self._fits)
 
@@ -159,10 +161,9 @@ def _numbers(cells: Evidence, elsewhere: set[Mark]) -> Column:
     unit = unit_named(said.unit) if said.unit else cells.unit
     mark = said.decimal_mark or _decimal_mark(cells, elsewhere)
     if mark is None and (example := next(filter(is_ambiguous, cells.numerals), None)):
-        ways: tuple[Mark, ...] = (".", ",")
         choices = tuple(
             Choice(label=str(value_of(example, way)), correction=Correction(decimal_mark=way))
-            for way in ways
+            for way in _MARKS
         )
         question = Question(about="number", example=example, choices=choices)
         return Column(name=cells.name, question=question)
@@ -194,7 +195,26 @@ def _decimal_mark(cells: Evidence, elsewhere: set[Mark]) -> Mark | None:
             is_price and (used == {","} or all(numeral.endswith("00") for numeral in doubtful))
         ):
             return "." if used == {","} else ","
-    return next(iter(elsewhere)) if len(elsewhere) == 1 else None
+    if len(elsewhere) == 1:
+        return next(iter(elsewhere))
+    return _mark_by_size(cells) if doubtful and len(cells.units) > 1 else None
+
+
+def _mark_by_size(cells: Evidence) -> Mark | None:
+    """Beside 980 g, `1.252 kg` is not over a tonne."""
+
+    def sizes(mark: Mark | None, quantities: Iterable[Quantity]) -> list[float]:
+        amounts = (each.amount(cells.unit, cells.unit, mark) for each in quantities)
+        return [abs(float(amount)) for amount in amounts if amount]
+
+    every = cells.quantities.values()
+    doubtful = [each for each in every if is_ambiguous(each.terms[0].numeral)]
+    fitting = [m for m in _MARKS if _are_near(sizes(m, doubtful), sizes(None, every))]
+    return fitting[0] if len(fitting) == 1 else None
+
+
+def _are_near(some: Collection[float], others: Collection[float]) -> bool:
+    return bool(some and others) and 1 / FAR_APART < median(some) / median(others) < FAR_APART
 
 
 def _doubt_about_bare_numbers(cells: Evidence, mark: Mark | None) -> Question | None:
@@ -210,7 +230,7 @@ def _doubt_about_bare_numbers(cells: Evidence, mark: Mark | None) -> Question | 
                 named.append(abs(float(amount)))
             else:
                 bare[cell] = abs(float(amount))
-    if not (bare and named) or 1 / FAR_APART < median(bare.values()) / median(named) < FAR_APART:
+    if not (bare and named) or _are_near(bare.values(), named):
         return None
     choices = tuple(
         Choice(label=each.name, correction=Correction(bare_unit=each.name))

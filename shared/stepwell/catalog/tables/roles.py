@@ -4,14 +4,16 @@ import re
 from collections.abc import Sequence
 
 from stepwell.catalog.tables.columns import Column, Role
-from stepwell.catalog.tables.headers import rank_as
+from stepwell.catalog.tables.headers import names_a_code, rank_as
 from stepwell.catalog.tables.inference import Evidence
 
 MOST_CATEGORIES = 200
+LONGEST_TITLE = 100
 
 _ADDRESS = re.compile(r"https?://\S+", re.I)
 _OF_PICTURES = re.compile(r"image|img|photo|picture|thumb|bild|foto|图", re.I)
 _PICTURE = re.compile(r"\.(?:jpe?g|png|webp|gif)(?:\?|$)", re.I)
+_WORDY = re.compile(r"[^\W\d_]{2}")
 _INFERRED: tuple[Role, ...] = ("image", "link", "price", "category", "title")
 
 
@@ -49,5 +51,8 @@ def _rank(role: Role, column: Column, cells: Evidence) -> float | None:
         return None
     if role == "category":
         return named if len(cells.filled) <= MOST_CATEGORIES else None
-    # With no telling name, the title is the column whose cells differ most.
-    return named if named is not None else 10 + 1 / (1 + len(cells.filled))
+    if named is not None:
+        return named
+    # With no telling name, the title is the column with the most different short phrases.
+    phrases = sum(bool(_WORDY.search(cell)) and len(cell) <= LONGEST_TITLE for cell in cells.filled)
+    return 10 + names_a_code(column.name) + 1 / (1 + phrases)

@@ -22,6 +22,7 @@ from stepwell.knowledge.reading.tables import Grid, flattened, is_figure
 MAX_ROWS = 250_000
 MAX_COLUMNS = 200
 LONGEST_NAME = 200
+MOST_PREAMBLE = 12
 
 _TOTAL = re.compile(r"(?:(?:grand|sub) ?)?totals?:?|summe?:?|gesamt:?|[合总小]计:?")
 _BOUND = re.compile(r"min\.?|max\.?|from|to|net|gross|low|high", re.I)
@@ -65,7 +66,7 @@ def check_size(rows: int, columns: int) -> None:
 def _from_text(data: bytes) -> Sheet:
     lines = csv.rows_of(data)
     grid = Grid(lines)
-    top = header_row(grid)
+    top = _header_at(grid)
     width = len(lines[top]) if lines else 0
     for number, row in enumerate(grid.rows[top:], top + 1):
         if any(row[width:]):
@@ -94,7 +95,7 @@ def _from_workbook(data: bytes, wanted: str | None) -> Sheet:
 
 
 def _from_grid(grid: Grid) -> Sheet:
-    top = header_row(grid)
+    top = _header_at(grid)
     is_wide = bool(grid.rows) and sum(map(bool, grid.rows[top])) > 1
     end = max(top + 1, notes_row(grid.rows)) if is_wide else len(grid.rows)
     if not (table := flattened(grid.between(top, end)) if grid.rows else []):
@@ -118,7 +119,24 @@ def _from_grid(grid: Grid) -> Sheet:
     if len(used) < len(header):
         rows = [[row[at] for at in used] for row in rows]
     notes = [f'Left out under the table: "{_excerpt(row)}".' for row in left_out[:5]]
+    if len(used) > 2 and (lone := [row for row in rows if sum(map(bool, row)) == 1]):
+        notes.append(
+            f'Rows with only one cell, such as "{_excerpt(lone[0])}": {len(lone):,}. '
+            "They were kept as items. Delete any that is a heading."
+        )
     return Sheet(_distinct_names([header[at] for at in used]), rows, notes=notes)
+
+
+def _header_at(grid: Grid) -> int:
+    """Lines such as `Exported, 2024-01-31` can be nearly as wide as a narrow table under them."""
+    top = header_row(grid)
+    for at, row in enumerate(grid.rows[top + 1 : top + MOST_PREAMBLE], top + 1):
+        above = grid.rows[top:at]
+        is_wider = sum(map(bool, row)) > max(sum(map(bool, each)) for each in above)
+        is_apart = not any(above[-1]) or above[0][0].endswith(":") or any(_figures(above[0]))
+        if is_wider:
+            return at if is_apart and not any(_figures(row)) and all(row) else top
+    return top
 
 
 def _without_groups(header: list[str]) -> list[str]:

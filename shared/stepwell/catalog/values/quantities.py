@@ -23,7 +23,7 @@ _ONLY_OF_MONEY = ("K", "m", "M")
 """Without a currency these are kelvins, metres or a thread size."""
 
 _PLAIN = re.compile(NUMERAL)
-_HEDGE = re.compile(r"(?:[~≈约]|(?:approx|ca|circa|about)\b\.?) ?", re.I)
+_HEDGE = re.compile(r"(?:[~≈±约]|(?:approx|ca|circa|about)\b\.?) ?", re.I)
 _LOOSE_NUMBER = re.compile(r"(?<![A-Za-z0-9.])[0-9]|^ ?[x×] ?[0-9]")
 _ASIDE = re.compile(r"\([^()]*\)")
 _WORD = re.compile(r" ?([^\W\d_]{1,12}(?:/[^\W\d_]{1,8})?)\.?")
@@ -78,7 +78,8 @@ def read_quantity(cell: str) -> Quantity | None:
             return None
         terms += found.terms
         remarks.append(found.remark)
-    if len(terms) > 1 and not all(term.unit for term in terms):
+    # Two disks add up. Two cameras don't.
+    if len(terms) > 1 and not all(t.unit and t.unit.dimension != "resolution" for t in terms):
         return None
     return Quantity(tuple(terms), " ".join(remarks).strip())
 
@@ -89,7 +90,7 @@ def _part(text: str) -> Quantity | None:
     terms, rest = terms_of(found), text[found.end() :]
     unit = terms[0].unit
     if unit is None:
-        if not rest:
+        if rest in ("", "st", "nd", "rd", "th"):
             return Quantity(terms)
         word = _WORD.fullmatch(rest)
         return Quantity(_in(terms, unit_named(word[1]))) if word else None
