@@ -3,7 +3,6 @@
 import base64
 import io
 
-import pytest
 from PIL import Image
 
 from tests.catalog.shop import picture
@@ -39,23 +38,19 @@ async def show(shop, provider, colour, description):
     return await shop.ask("What is this?", {"kind": "lookup"}, images=[photo])
 
 
-@pytest.mark.parametrize(
-    ("colour", "description", "finding"),
-    [
-        ("red", "A kettle.", "The photo shows this item:\n[1] id {0}-1; Name: Poppy Kettle"),
-        ("blue", "A fan.", "The photo shows this item:\n[1] id {0}-3; Name: Sky Fan"),
-        ("red", "A desk lamp.", "its description fits others"),
-        ("white", "A kettle.", "no picture in the catalog is much like it"),
-    ],
-)
 async def test_a_photo_is_matched_only_if_its_look_is_close_and_its_description_agrees(
-    shop, provider, colour, description, finding
+    shop, provider
 ):
     assert (await stock(shop, provider))["embedded"] == 3
-    task = await show(shop, provider, colour, description)
-    assert finding.format(shop.id[-5:]) in shop.briefing
-    assert (UNSURE in task["answer"]) is ("shows this item" not in finding)
-    assert ("meet no condition" in shop.briefing) is False
+    for colour, description, finding in [
+        ("red", "A kettle.", f"shows this item:\n[1] id {shop.item_id(1)}; Name: Poppy Kettle"),
+        ("blue", "A fan.", f"shows this item:\n[1] id {shop.item_id(3)}; Name: Sky Fan"),
+        ("red", "A desk lamp.", "its description fits others"),
+        ("white", "A kettle.", "no picture in the catalog is much like it"),
+    ]:
+        task = await show(shop, provider, colour, description)
+        assert finding in shop.briefing and "Rows that meet" not in shop.briefing
+        assert (UNSURE in task["answer"]) is ("shows this item" not in finding)
 
 
 async def test_with_no_embedder_only_a_name_that_can_be_read_is_a_match(shop, provider):

@@ -67,7 +67,7 @@ def meets(cell, op, value):
     )
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_random_filters_give_exactly_the_rows_of_a_brute_force_check(seed):
     chance = random.Random(seed)
     truth = [

@@ -19,7 +19,7 @@ MOST_KEPT = 200
 
 
 class Rules(Value):
-    model_config = ConfigDict(extra="forbid")
+    model_config = ConfigDict(extra="forbid", defer_build=False)
 
     half_life_days: float = Field(default=30, gt=0, le=3650)
     top_n: int = Field(default=3, ge=0, le=20)
