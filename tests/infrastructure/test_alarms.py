@@ -44,6 +44,22 @@ def test_the_dashboard_charts_every_metric():
     assert {line[1] for line in lines if line[0] == NAMESPACE["Fn::Sub"]} == set(get_args(Metric))
 
 
+def test_the_optional_dashboard_deploys_with_the_alarms(emulator):
+    kept = {n: r for n, r in TEMPLATE["Resources"].items() if "::CloudWatch::" in r["Type"]}
+    kept |= {name: {"Type": "AWS::SNS::Topic"} for name in ("AlarmTopic", "TickFunction")}
+    template = {part: TEMPLATE[part] for part in ("Parameters", "Conditions")} | {"Resources": kept}
+    stacks, watch = emulator.client("cloudformation"), emulator.client("cloudwatch")
+    chosen = [{"ParameterKey": "CloudWatchDashboard", "ParameterValue": "true"}]
+    stacks.create_stack(StackName="watched", TemplateBody=json.dumps(template), Parameters=chosen)
+    stacks.get_waiter("stack_create_complete").wait(
+        StackName="watched", WaiterConfig={"Delay": 0.1}
+    )
+
+    assert len(watch.describe_alarms(AlarmNamePrefix="watched-")["MetricAlarms"]) == len(ALARMS)
+    body = watch.get_dashboard(DashboardName="watched-us-east-1")["DashboardBody"]
+    assert "Stepwell/watched" in body and "${" not in body
+
+
 def test_the_fixed_charges_leave_an_idle_month_under_two_dollars():
     secrets, ticking = resources("AWS::SecretsManager::Secret"), 0.25
     assert 0.10 * len(ALARMS) + 0.40 * len(secrets) + ticking < 2

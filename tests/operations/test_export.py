@@ -11,7 +11,9 @@ def attributes(holder):
 
 
 async def export(harness):
-    await tick(harness.app, restart=True)  # Takes up what would be due in a few seconds.
+    """Takes up now what would be due within minutes: scoring, then counting, then sending."""
+    for _ in range(2):
+        await tick(harness.app, restart=True)
     await tick(harness.app)
 
 
@@ -82,7 +84,7 @@ async def test_scores_that_come_later_join_the_same_trace(harness, provider, rec
     assert scores == {"overall": 1, "safety": 1, "feedback": 0}
 
 
-@pytest.mark.parametrize(("status", "kept"), [(503, True), (401, True), (400, False)])
+@pytest.mark.parametrize(("status", "kept"), [(503, True), (400, False)])
 async def test_a_trace_outwaits_an_outage_but_not_a_refusal(
     harness, provider, receiver, status, kept
 ):

@@ -1,8 +1,11 @@
+import io
+
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from stepwell.accounts.limits import load_limits
 from stepwell.accounts.spending import INSTANCE, Month, Stop, units
+from stepwell.services.telemetry import log
 from stepwell.services.writes import Add, Put
 from stepwell.wiring.tick import tick
 from tests.support.provider import Say, rounds
@@ -49,3 +52,20 @@ async def test_a_task_that_no_worker_took_up_is_reported_as_stuck(harness, measu
     await harness.admin.say("Hello")
     await tick(harness.app, restart=True)
     assert measured() == {"StuckTasks": [1]}
+
+
+async def test_an_error_in_a_route_is_a_fault_that_names_only_its_pattern(
+    harness, measured, monkeypatch
+):
+    async def broken(user, task_id):
+        raise ValueError(task_id)
+
+    written = io.StringIO()
+    monkeypatch.setattr(log.registered_handler, "stream", written)
+    monkeypatch.setattr(harness.app.tasks, "open", broken)
+    with pytest.raises(ValueError):  # The app answers 500, then passes it on to its server.
+        await harness.admin.get("/api/tasks/private/trace")
+
+    line = written.getvalue()
+    assert "GET /api/tasks/{task_id}/trace" in line and "private" not in line
+    assert measured() == {"Faults": [1]}

@@ -67,6 +67,7 @@ async def test_retrieval_stages_stand_under_their_search_and_score_its_evidence(
     stages = {span["name"]: span for span in of_kind(trace, "retrieval")}
     assert {span["parent_id"] for span in stages.values()} == {search["id"]}
     assert stages["keywords"]["started_at"] == stages["vectors"]["started_at"]
+    assert list(stages).index("vectors") < list(stages).index("fusion")
     best = trace["sources"][0]
     assert (best["n"], best["source"]["path"], best["cited"]) == (1, "leave.md", True)
     assert best["score"] > 0

@@ -24,6 +24,8 @@ class Path:
     """How one way of finding passages went."""
 
     seconds: float = 0
+    ended_at: float = 0
+    """By `time.perf_counter()`."""
     error: StepwellError | None = None
 
     @contextmanager
@@ -35,7 +37,8 @@ class Path:
         except StepwellError as error:
             self.error = error
         finally:
-            self.seconds += time.perf_counter() - began
+            self.ended_at = time.perf_counter()
+            self.seconds += self.ended_at - began
 
 
 class Finding:

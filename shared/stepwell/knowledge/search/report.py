@@ -44,9 +44,6 @@ class Report:
             await self._listener(stage)
         self._mark = time.perf_counter()
 
-    def elapsed(self) -> float:
-        return time.perf_counter() - self._mark
-
 
 def counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -1,6 +1,7 @@
 """A search from start to end, over any number of collections and queries."""
 
 import asyncio
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from statistics import fmean
@@ -99,7 +100,7 @@ class _Search:
         errors = [path.error for path in paths if path.error]
         if len(errors) == len(paths):
             raise errors[0]
-        fusing = self._report.elapsed() - max(path.seconds for path in paths)
+        fusing = time.perf_counter() - max(path.ended_at for path in paths)
         await self._report_path("keywords", [f.keywords for f in self._findings if f.keywords])
         await self._report_path("vectors", [f.vectors for f in self._findings if f.vectors])
 
