@@ -59,6 +59,7 @@ async def test_each_failure_tells_the_model_what_to_mend_and_saves_nothing(chat)
         "not an address": {"path": "a.docx", "markdown": "![](https://images.test/a.png)"},
         "chart block is wrong": {"path": "a.docx", "markdown": "```chart\n{\n```"},
         "1 categories, and 2 values": {"path": "a.docx", "sections": [{"chart": uneven}]},
+        "more cells than": {"path": "a.docx", "markdown": "|a|b|\n|-|-|\n|1|`x|y`|"},
         "12 columns": {"path": "a.pptx", "markdown": wide},
         "overwrite the template": {"path": "a.docx", "markdown": "x", "template": "a.docx"},
     }

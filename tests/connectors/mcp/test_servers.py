@@ -3,6 +3,7 @@ import sys
 from pathlib import Path
 
 from stepwell.connectors.mcp.records import Roster
+from tests.support.provider import Call, Say, rounds
 
 HERE = Path(__file__).parent
 TOKEN = "Bearer tok-4f9a1c77"
@@ -57,12 +58,14 @@ async def test_a_program_gets_its_own_variables_and_none_of_ours(harness, add):
     assert set(variables) <= {"HOME", "LOGNAME", "PATH", "SHELL", "TERM", "USER", "LC_CTYPE"}
 
 
-async def test_a_server_of_the_old_protocol_works_with_all_its_pages(harness, add):
-    path = await add(connection=program("-S", HERE / "old_desk.py"))
+async def test_a_program_of_the_old_protocol_works_in_a_turn(harness, provider, add):
+    path = await add("second", connection=program("-S", HERE / "old_desk.py"))
     assert list(await permissions(harness.admin, path)) == ["first", "second"]
-    assert (await harness.admin.ok("POST", f"{path}/calls", tool="second"))[
-        "output"
-    ] == "second 完成"
+
+    provider.script(rounds(Say(calls=[Call("mcp__desk__second")]), "Done."), role="chat")
+    await harness.ask("Go on")
+
+    assert provider.chats()[-1].results[0].startswith("second 完成")
 
 
 async def test_a_failed_test_says_what_to_mend(harness, add, desk):

@@ -20,10 +20,12 @@ from stepwell.artifacts.document import (
     plain,
 )
 from stepwell.artifacts.drafting.tables import table_of
+from stepwell.errors import Invalid
 from stepwell.knowledge.citations.marks import find_marks
 
 _PARSER = MarkdownIt("js-default")
 _LINKS = ("http://", "https://", "mailto:")
+_CELL_EDGE = re.compile(r"(?<!\\)\|")
 _LINE_BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
 # CommonMark doesn't close `**结论：**文字`. It does with a character before the stars that is
 # neither space nor punctuation, and `clean` takes that one out again.
@@ -47,8 +49,21 @@ Parsed = Heading | Paragraph | Table | Break | ImageAt | ChartText
 
 def parse(markdown: str, numbers: Mapping[int, int]) -> list[Parsed]:
     """`numbers` gives each cited source's number in the document."""
-    tokens = _PARSER.parse(_BOLD.sub(_GLUED, clean(markdown)))
-    return list(_Reader(numbers).blocks(Node(tokens), Paragraph(())))
+    text = _BOLD.sub(_GLUED, clean(markdown))
+    root = Node(_PARSER.parse(text))
+    _check_rows(root, text.split("\n"))
+    return list(_Reader(numbers).blocks(root, Paragraph(())))
+
+
+def _check_rows(root: Node, lines: list[str]) -> None:
+    """Markdown drops the cells that a row has beyond its header's, and says nothing."""
+    for row in (node for node in root.walk() if node.type == "tr"):
+        line = lines[row.map[0]] if row.map else ""
+        if len(_CELL_EDGE.split(line.lstrip("> ").strip("| "))) > len(row.children):
+            raise Invalid(
+                f"The row {clean(line)[:60]!r} has more cells than its table's header. "
+                "Write a bar inside a cell as \\|."
+            )
 
 
 class _Reader:
