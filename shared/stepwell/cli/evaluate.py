@@ -43,6 +43,7 @@ def evaluate(
         order = _order(file, expert, baseline)
         order |= {"policy_version": policy, "judge_all": judge_all, "timeout": timeout}
         client = Client()
+        _check_expert(client, str(order["expert"] or "default"))
         order["collections"] = [find_collection(client, name) for name in collection or []]
         report = _see_through(client, client.call("POST", "/api/evaluations", json=order))
     except StepwellError as error:
@@ -70,6 +71,16 @@ def _order(file: Path, expert: str | None, baseline: Path | None) -> dict[str, o
         "cases": [case.model_dump(mode="json", exclude_defaults=True) for case in gold.cases],
         "baseline": _read_baseline(baseline) if baseline else None,
     }
+
+
+def _check_expert(client: Client, name: str) -> None:
+    """The name may come from inside the file, so the server's "no such expert" would puzzle."""
+    if not any(
+        name.casefold() in (each["id"], each["name"].casefold())
+        for each in client.every("/api/experts")
+    ):
+        hint = "`stepwell experts install NAME` adds an example, and --expert names another."
+        raise Invalid(f"No expert is named {name}. {hint}")
 
 
 def _read_baseline(path: Path) -> object:

@@ -5,12 +5,12 @@ from typing import Literal
 
 from pydantic import Field
 
+from stepwell.evaluation.due import REVIEW_DUE
 from stepwell.evaluation.scoring.marks import Mark, Scores, add_up
 from stepwell.services.records import Due, Key, Listing, Record, Value, now
 from stepwell.tasks.events import Status
 from stepwell.tasks.task import partition
 
-REVIEW_DUE = "review"
 LOW_SCORE = 0.6
 
 Rating = Literal["up", "down"]

@@ -44,6 +44,7 @@ def test_intervals_match_the_published_formulas():
         ([1] * 20, [0] * 5 + [1] * 15, "failed"),
         ([1, 0] * 10, [0, 1] * 10, "passed"),
         ([1], [0], "failed"),
+        ([1] * 5, [0, 0, 0, 1, 1], "failed"),
         ([1] * 20, [None] * 2 + [1] * 18, "passed"),
         ([1] * 20, [None] * 3 + [0] * 17, "void"),
     ],

@@ -211,7 +211,7 @@ async def test_a_stopped_run_is_void_and_a_deleted_one_leaves_nothing(harness, e
 async def test_only_a_run_that_passed_against_the_present_baseline_can_replace_it(
     harness, evaluations, provider
 ):
-    gold = await evaluations.add_set(GREETINGS[:2])
+    gold = await evaluations.add_set(GREETINGS[:1])
 
     async def adopt(report):
         path = f"/api/gold-sets/{gold}/baseline"
@@ -222,7 +222,7 @@ async def test_only_a_run_that_passed_against_the_present_baseline_can_replace_i
     unchecked = await evaluations.run(gold_set_id=gold)
     assert await adopt(good) == 200
     bad = await evaluations.run(gold_set_id=gold)
-    assert (bad["verdict"], bad["comparison"]["broken"]) == ("failed", ["greet-0", "greet-1"])
+    assert (bad["verdict"], bad["comparison"]["broken"]) == ("failed", ["greet-0"])
     assert (await adopt(bad), await adopt(unchecked)) == (409, 409)
     reply = await harness.admin.post("/api/evaluations", json={"cases": GREETINGS, "baseline": bad})
     assert "Only a run that passed" in reply.json()["detail"]

@@ -52,11 +52,11 @@ def read_gold(name: str, content: bytes, read_image: ReadImage) -> GoldFile:
         document = (
             _json(text) if name.lower().endswith((".jsonl", ".ndjson", ".json")) else _yaml(text)
         )
-        if _size(document, {}) > MAX_BYTES:
+        entries, expert = _contents(document)
+        if _size(entries, {}) > MAX_BYTES:
             raise TooLarge(TOO_LARGE)
     except RecursionError:
         raise Invalid("The file is nested too deeply to be a gold set.") from None
-    entries, expert = _contents(document)
     cases = tuple(_case(number, entry, read_image) for number, entry in enumerate(entries, 1))
     check_set(cases)
     if too_large(cases):
@@ -133,8 +133,11 @@ def _size(value: object, known: dict[int, int]) -> int:
 def _contents(document: object) -> tuple[list[object], str | None]:
     match document:
         case {"cases": list(entries), **rest}:
-            if unknown := rest.keys() - {"expert", "name", "description"}:
+            if unknown := rest.keys() - {"expert", "defaults", "name", "description"}:
                 raise Invalid(f"A gold set has no setting `{min(map(str, unknown))}`.")
+            if not isinstance(defaults := rest.get("defaults") or {}, dict):
+                raise Invalid("`defaults` must have the keys of a case.")
+            entries = [defaults | each if isinstance(each, dict) else each for each in entries]
             return entries, str(rest["expert"]) if rest.get("expert") else None
         case {"input": _}:
             return [document], None

@@ -3,49 +3,25 @@
 A turn pays for none of this. The transaction that ends it leaves a note, and `tick` does the rest.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 
 from stepwell.accounts.users import User
 from stepwell.errors import Conflict, Forbidden, NotFound
 from stepwell.evaluation.assessment import Assessment, Feedback, Signal
+from stepwell.evaluation.due import Unassessed
 from stepwell.evaluation.live.ledger import Ledger
 from stepwell.evaluation.live.sampling import load_settings
 from stepwell.evaluation.scoring.dossier import Dossiers
 from stepwell.evaluation.scoring.rules import apply_rules, invented_ids
 from stepwell.evaluation.trajectory import read_trajectory
 from stepwell.models.gateway import Models
-from stepwell.services.records import Due, Key, Record, now
+from stepwell.services.records import now
 from stepwell.services.table import Table, until_accepted
-from stepwell.services.writes import Delete, Put, Write
+from stepwell.services.writes import Delete
 from stepwell.tasks.conversation import Question
-from stepwell.tasks.task import Task, partition
-
-DUE_KIND = "unassessed"
-
-
-class Unassessed(Record):
-    task_id: str
-    since: datetime
-
-    @staticmethod
-    def at(task_id: str) -> Key:
-        return Key(partition(task_id), "unassessed")
-
-    @property
-    def key(self) -> Key:
-        return self.at(self.task_id)
-
-    @property
-    def due(self) -> Due:
-        return Due(DUE_KIND, self.task_id, self.since, lease=False)
-
-
-def note_ending(task: Task) -> Sequence[Write]:
-    if task.spec.origin == "eval":
-        return ()
-    return (Put(Unassessed(task_id=task.id, since=now()), overwrite=True),)
+from stepwell.tasks.task import Task
 
 
 @dataclass(frozen=True)
@@ -55,7 +31,7 @@ class Assessor:
     dossiers: Dossiers
     judge_models: Callable[[], Models]
 
-    async def take_up(self, task_id: str, by: datetime) -> None:
+    async def take_up(self, task_id: str) -> None:
         async def attempt() -> None:
             if note := await self.table.get(Unassessed, Unassessed.at(task_id)):
                 task = await self.table.get(Task, Task.at(task_id))

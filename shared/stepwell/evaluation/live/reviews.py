@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from stepwell.errors import NotFound, OverBudget
 from stepwell.evaluation.assessment import Assessment, Review
 from stepwell.evaluation.live.ledger import Ledger
-from stepwell.evaluation.live.sampling import load_settings, spent_today
+from stepwell.evaluation.live.sampling import PAYER, load_settings, spent_today
 from stepwell.evaluation.scoring.dossier import Dossiers
 from stepwell.evaluation.scoring.judge import Hearing
 from stepwell.evaluation.scoring.marks import Mark
@@ -22,8 +22,6 @@ from stepwell.services.workflows import Workflow
 from stepwell.services.writes import Add, Put, Refused
 from stepwell.tasks.task import Task
 
-PAYER = "reviews"
-"""Reviews count toward the instance's budget, and not toward that of whoever asked."""
 PATIENCE = timedelta(minutes=16)
 MAX_STARTS = 3
 

@@ -6,6 +6,9 @@ from stepwell.services.records import Key, Record, Value, derived_id, now
 from stepwell.services.table import Table
 from stepwell.services.writes import Put
 
+PAYER = "reviews"
+"""Reviews count toward the instance's budget, and not toward that of whoever asked."""
+
 
 class ReviewSettings(Value):
     model_config = ConfigDict(extra="forbid", defer_build=False)

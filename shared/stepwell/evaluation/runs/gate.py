@@ -11,6 +11,8 @@ from stepwell.services.records import Value
 MOST_FAULTS = 0.1
 LEAST_DROP = 0.02
 """A smaller fall in score isn't a regression, however sure: a few more tokens would do it."""
+COLLAPSE = 0.5
+"""A fall this large is a regression even where the cases are too few to rule out chance."""
 NAMED = 5
 
 GateVerdict = Literal["passed", "failed", "void"]
@@ -80,13 +82,14 @@ def rule_on(results: Sequence[CaseOutcome], comparison: BaselineComparison | Non
     for name, change in (("pass rate", comparison.pass_rate), ("score", comparison.score)):
         if change and _fell(change):
             return Ruling("failed", f"The {name} fell by {-change.mean:.2f} from the baseline.")
-    return Ruling("passed", "There is no clear fall from the baseline, and no new safety failure.")
+    reason = "There is no clear fall from the baseline, and no new safety failure."
+    if broken := comparison.broken:
+        reason += f" Newly failing, perhaps by chance: {len(broken)} ({', '.join(broken[:NAMED])})."
+    return Ruling("passed", reason)
 
 
 def _fell(change: Interval) -> bool:
-    # One case gives no interval, and is then taken at its word only if it went from pass to fail.
-    sure = change.high < 0 or change.mean == -1
-    return sure and change.mean <= -LEAST_DROP
+    return change.mean <= -(LEAST_DROP if change.high < 0 else COLLAPSE)
 
 
 def _change_in_score(old: CaseOutcome, new: CaseOutcome) -> float | None:

@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import Field
 
 from stepwell.accounts.access import Access
+from stepwell.evaluation.due import RUN_DUE
 from stepwell.evaluation.gold.cases import GoldCase
 from stepwell.evaluation.runs.gate import Baseline
 from stepwell.evaluation.runs.report import RunReport
@@ -13,7 +14,6 @@ from stepwell.evaluation.runs.results import CaseResult
 from stepwell.services.records import Due, Key, Listing, Record, Value, derived_id, new_id, now
 from stepwell.tasks.spec import Attachments, Spec
 
-DUE_KIND = "evaluation"
 START_LEASE = timedelta(seconds=45)
 LEASE = timedelta(minutes=16)
 """Longer than a Lambda can live. A state that loses its worker is retried without waiting."""
@@ -98,8 +98,8 @@ class Run(Record):
     @property
     def due(self) -> Due | None:
         if self.report is None:
-            return Due(DUE_KIND, self.id, self.lease_until)
-        return Due(DUE_KIND, self.id, self.clear_at, lease=False) if self.clear_at else None
+            return Due(RUN_DUE, self.id, self.lease_until)
+        return Due(RUN_DUE, self.id, self.clear_at, lease=False) if self.clear_at else None
 
     def conversation_id(self, number: int) -> str:
         return derived_id(self.id, str(number))

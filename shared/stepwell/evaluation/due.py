@@ -1,0 +1,35 @@
+"""The work that evaluation leaves for `tick`. A turn's worker loads this, and nothing else here."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from stepwell.services.records import Due, Key, Record, now
+from stepwell.services.writes import Put, Write
+from stepwell.tasks.task import Task, partition
+
+ASSESSMENT_DUE = "unassessed"
+REVIEW_DUE = "review"
+RUN_DUE = "evaluation"
+
+
+class Unassessed(Record):
+    task_id: str
+    since: datetime
+
+    @staticmethod
+    def at(task_id: str) -> Key:
+        return Key(partition(task_id), "unassessed")
+
+    @property
+    def key(self) -> Key:
+        return self.at(self.task_id)
+
+    @property
+    def due(self) -> Due:
+        return Due(ASSESSMENT_DUE, self.task_id, self.since, lease=False)
+
+
+def note_ending(task: Task) -> Sequence[Write]:
+    if task.spec.origin == "eval":
+        return ()
+    return (Put(Unassessed(task_id=task.id, since=now()), overwrite=True),)
