@@ -26,6 +26,7 @@ def read(text, name="gold.yaml"):
         ("GOLD.JSONL", LINE.encode("utf-16")),
         ("gold.jsonl", LINE.encode("gb18030")),
         ("gold.json", json.dumps([CASE], indent=2)),
+        ("gold.yaml", f"defaults: {LINE}\ncases: [id: a]"),
         ("gold.yml", f"expert: analyst\ncases:\n  - {LINE}"),
         ("gold.yaml", f"---\n- id: a\n  input: {CASE['input']}\n  expect: {{contains: 三十天}}"),
     ],

@@ -1,6 +1,9 @@
+from stepwell.assets import asset
 from stepwell.evaluation.gold.files import read_gold
+from stepwell.tasks.cards import Slots
 from tests.support.evaluating import case
 
+CATEGORIES = {"happy", "edge", "error", "adversarial", "regression"}
 WITH_IMAGE = (
     "expert: analyst\ncases: [{id: a/1, input: b, images: [images/c.png], expect: {equals: d}}]"
 )
@@ -34,3 +37,18 @@ async def test_members_can_neither_read_nor_run_the_stored_sets(harness, evaluat
     ):
         assert (await member.get(f"/api/{path}")).status_code == 403
     assert (await member.post("/api/evaluations", json={"gold_set_id": gold})).status_code == 403
+
+
+async def test_the_example_sets_name_only_what_their_experts_have(harness):
+    for _ in range(2):
+        await harness.admin.ok("POST", "/api/gold-sets/examples")
+    sets = (await harness.admin.ok("GET", "/api/gold-sets"))["items"]
+    assert sorted(gold["expert"] for gold in sets) == ["advisor", "analyst", "investigator"]
+    for gold in sets:
+        documents = {p.name for p in (asset("examples") / "experts" / gold["expert"]).rglob("*.md")}
+        cases = await harness.app.evaluation.sets.cases(gold["id"])
+        assert {each.category for each in cases} == CATEGORIES
+        for each in cases:
+            assert set(each.expect.sources) <= documents
+            assert {*each.expect.tools, *each.expect.not_tools} <= harness.registry.tools.keys()
+            assert each.expect.slots.keys() <= Slots.model_fields.keys()
