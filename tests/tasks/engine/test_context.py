@@ -37,6 +37,7 @@ async def test_old_tool_output_is_trimmed_before_anything_is_summarised(
         return args.what * 5_000
 
     tools.look.behaviour = verbose
+    harness.registry.tools = {"look": tools.look}  # The others would fill so narrow a window.
     provider.script(rounds(*(Say(calls=[Call("look", {"what": w})]) for w in "abc"), "Done"))
     task = await harness.ask("Go")
     results = [m["content"] for m in provider.chats()[-1].messages if m["role"] == "tool"]
