@@ -113,6 +113,7 @@ async def test_a_model_that_invents_gets_no_card_and_its_text_is_flagged(shop):
     )
     fits, breaks = (card["items"][0] for card in task["cards"])
     assert (fits["title"], fits["price"], fits["misses"]) == ("Acme Air 13", "€849.00", [])
+    assert [field["name"] for field in fits["fields"]][:3] == ["RAM", "Weight", "Disk"]
     assert [miss.split()[0] for miss in breaks["misses"]] == ["RAM", "Weight"]
     assert f"Refused: Zephyr Ultra 9, {shop.item_id(99)}, {shop.item_id(3)}" in shop.results[1]
     assert "behind this answer: €799, Zephyr Ultra 9." in task["answer"]
@@ -125,6 +126,13 @@ async def test_a_true_answer_is_left_alone_and_cites_its_row(shop):
     task = await shop.ask("A light laptop under 900", LIGHT, answer=answer)
     assert task["answer"] == answer
     assert [(c["kind"], c["path"]) for c in task["citations"]] == [("item", shop.item_id(1))]
+
+
+async def test_in_a_general_answer_only_a_price_needs_a_row(shop):
+    await shop.open()
+    answer = "Most people need 12 GB for Windows 11. We have one for €123."
+    task = await shop.ask("How much memory is enough?", {"kind": "faq"}, answer=answer)
+    assert "behind this answer: €123." in task["answer"]
 
 
 async def test_with_no_intent_a_near_miss_is_marked_by_the_models_own_query(shop):

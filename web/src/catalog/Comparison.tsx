@@ -7,6 +7,8 @@ import { t } from "@/i18n";
 import { Misses } from "./Misses";
 import { Picture } from "./Picture";
 
+const WRAPS = { whiteSpace: "normal" } as const;
+
 interface Props {
   card: Schemas["CardEvent"];
   onOpen: (item: Schemas["CardItem"]) => void;
@@ -26,13 +28,13 @@ export function Comparison({ card: { catalog_id, items }, onOpen }: Props) {
     .filter(({ cells, differs }) => cells.some(Boolean) && (differs || !onlyDifferences));
   return (
     <Paper withBorder p="xs">
-      <Table.ScrollContainer minWidth={100 + 120 * items.length} type="native">
+      <Table.ScrollContainer minWidth={104 + 116 * items.length} type="native">
         <Table aria-label={t("Comparison")} layout="fixed" style={{ overflowWrap: "anywhere" }}>
           <Table.Thead>
             <Table.Tr>
-              <Table.Td w="22%" />
+              <Table.Td w={104} />
               {items.map((item) => (
-                <Table.Th key={item.id} scope="col" style={{ verticalAlign: "top" }}>
+                <Table.Th key={item.id} scope="col" style={{ ...WRAPS, verticalAlign: "bottom" }}>
                   <Stack gap={6}>
                     {item.image && (
                       <Picture catalogId={catalog_id} fileId={item.image} alt="" height={80} />
@@ -55,7 +57,7 @@ export function Comparison({ card: { catalog_id, items }, onOpen }: Props) {
           <Table.Tbody>
             {rows.map(({ name, cells, differs }, row) => (
               <Table.Tr key={row} c={differs ? undefined : "dimmed"}>
-                <Table.Th scope="row" fw={400} c="dimmed">
+                <Table.Th scope="row" fw={400} c="dimmed" style={WRAPS}>
                   {name}
                 </Table.Th>
                 {cells.map((cell, index) => (

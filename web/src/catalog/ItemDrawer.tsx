@@ -74,7 +74,7 @@ export function ItemDrawer({
       <Loaded query={query}>
         {(item) =>
           editable && editing ? (
-            <ItemForm catalog={editable} item={item} onSaved={() => setEditing(false)} />
+            <ItemForm catalog={editable} item={item} onDone={() => setEditing(false)} />
           ) : (
             details(item)
           )
@@ -91,7 +91,7 @@ function Facts({ item }: { item: Item }) {
       <Table.Tbody>
         {facts.map(([name, text]) => (
           <Table.Tr key={name}>
-            <Table.Th scope="row" w="35%" fw={400} c="dimmed">
+            <Table.Th scope="row" w="35%" fw={400} c="dimmed" style={{ whiteSpace: "normal" }}>
               {name}
             </Table.Th>
             <Table.Td>{text}</Table.Td>

@@ -1,4 +1,4 @@
-import { SimpleGrid, Textarea } from "@mantine/core";
+import { Button, SimpleGrid, Textarea } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 
@@ -12,21 +12,29 @@ interface Props {
   catalog: Catalog;
   item?: Item;
   extraction?: Extraction;
-  onSaved?: () => void;
+  onDone?: () => void;
 }
 
-export function ItemForm({ catalog, item, extraction, onSaved = closeDialog }: Props) {
+export function ItemForm({ catalog, item, extraction, onDone = closeDialog }: Props) {
   // Only what was typed is sent, so that it can't undo someone else's change to another cell.
   const [cells, setCells] = useState(extraction?.values ?? {});
   const saving = useMutation({
     mutationFn: () => saveItem(catalog.id, item?.id, { cells, extraction: extraction?.id }),
-    onSuccess: onSaved,
+    onSuccess: onDone,
     meta: { refreshes: [CATALOGS], showsError: true, success: t("Saved") },
   });
   const isDoubtful = (name: string) =>
     extraction?.doubtful.includes(name) && cells[name] === extraction.values[name];
   return (
-    <Form saving={saving} onSubmit={saving.mutate}>
+    <Form
+      saving={saving}
+      onSubmit={saving.mutate}
+      aside={
+        <Button variant="default" onClick={onDone}>
+          {t("Cancel")}
+        </Button>
+      }
+    >
       <SimpleGrid cols={{ base: 1, xs: 2 }} verticalSpacing="xs">
         {catalog.columns.map((column) => (
           <Textarea

@@ -39,7 +39,7 @@ class Briefer:
         )
         unsure = any(sighting.doubt for sighting in sightings)
         terms = terms.model_copy(update={"photo_unsure": unsure})
-        route = terms.intent.route if terms.intent else None
+        route = terms.route
         listing = Listing(turn, terms)
         findings = [_of_photo(listing, sighting) for sighting in sightings]
         # "What is this?" is about the photo, and a list of everything would only mislead.

@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from stepwell.catalog.advice.stock import Entry
-from stepwell.catalog.tables.items import Item
+from stepwell.catalog.advice.terms import Terms
+from stepwell.catalog.tables.headers import names_a_code
 from stepwell.catalog.values.words import folded
 from stepwell.tasks.cards import CardField, CardItem
 from stepwell.tasks.tools import ToolError
@@ -11,19 +12,21 @@ from stepwell.tasks.tools import ToolError
 LONGEST_FIELD = 2000
 
 
-def card_item(item_id: str, item: Item, misses: Sequence[str] = ()) -> CardItem:
-    apart = {column.name for column in item.columns if column.role in ("title", "link", "price")}
+def card_item(entry: Entry, terms: Terms, misses: Sequence[str]) -> CardItem:
+    """A card has room for a few fields, so those that were asked about come first."""
+    item, asked = entry.item, {folded(each.column) for each in terms.stated}
+    shown = item.shown
+    listed = sorted(
+        (c for c in item.columns if c.name in shown and c.role in ("plain", "category")),
+        key=lambda c: (c.role == "category" or names_a_code(c.name), folded(c.name) not in asked),
+    )
     return CardItem(
-        id=item_id,
+        id=entry.id,
         title=item.title[:LONGEST_FIELD],
         price=item.text_as("price"),
         link=item.link,
         image=next(iter(item.images), None),
-        fields=tuple(
-            CardField(name=name, text=text[:LONGEST_FIELD])
-            for name, text in item.shown.items()
-            if name not in apart
-        ),
+        fields=tuple(CardField(name=c.name, text=shown[c.name][:LONGEST_FIELD]) for c in listed),
         misses=tuple(misses),
     )
 

@@ -37,7 +37,7 @@ async def review(library: Library, turn: Turn, answer: Answer) -> Answer:
     spans = sorted(set(unfounded(reading, _grounds(turn, stocks, entries, terms))))
     claims = list(dict.fromkeys(_plain(text[start:end]) for start, end in spans))
     for _, end in reversed(spans):
-        text = f"{text[:end]} {FLAG}{text[end:]}"
+        text = f"{text[:end]}\u00a0{FLAG}{text[end:]}"
 
     language = "zh" if Wording(turn.question.content[:2000]).language == "zh" else "en"
 
@@ -90,6 +90,7 @@ def _grounds(
         request=amounts_in("\n".join([*asked, limits])),
         elsewhere=amounts_in("\n".join(elsewhere)),
         summary=amounts_in("\n".join(summary)),
+        prices_only=not entries and terms.route in ("documents", "none"),
         words=frozenset(words_of(folded("\n".join(seen)))),
     )
 

@@ -3,7 +3,7 @@
 from stepwell.catalog.advice.stock import Entry
 from stepwell.errors import Invalid
 from stepwell.services.records import Value
-from stepwell.tasks.cards import Constraint, IntentEvent
+from stepwell.tasks.cards import Constraint, IntentEvent, Route
 from stepwell.tasks.turn import Turn
 
 NAME = "catalog"
@@ -20,6 +20,10 @@ class Terms(Value):
     def of(cls, turn: Turn) -> "Terms":
         step = turn.transcript.prepared.get(NAME)
         return cls.model_validate(step.data) if step and step.data else cls()
+
+    @property
+    def route(self) -> Route | None:
+        return self.intent.route if self.intent else None
 
     def misses(self, entry: Entry) -> list[str]:
         if entry.stock.catalog.id != self.catalog_id:

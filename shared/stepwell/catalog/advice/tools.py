@@ -12,7 +12,7 @@ from stepwell.catalog.advice.terms import Terms
 from stepwell.catalog.library.library import Library
 from stepwell.catalog.library.records import text_key
 from stepwell.errors import Invalid, NotFound
-from stepwell.tasks.cards import CardEvent, Constraint, Words
+from stepwell.tasks.cards import CardEvent, CardItem, Constraint, Words
 from stepwell.tasks.tools import A, Call, Tool, ToolError
 from stepwell.tasks.turn import Turn
 
@@ -105,7 +105,7 @@ class ShowCards(CatalogTool[Shown]):
         already = {card.items[0].id for card in cards if card.kind == "item"}
         lines = [refusal(refused)] if refused else []
         for entry in entries:
-            item = card_item(entry.id, entry.item, _misses(call.turn, stocks, entry))
+            item = _card(call.turn, stocks, entry)
             if entry.id not in already:
                 call.show(CardEvent(kind="item", catalog_id=entry.stock.catalog.id, items=(item,)))
             marked = f", marked as missing {'; '.join(item.misses)}" if item.misses else ""
@@ -128,7 +128,7 @@ class CompareItems(CatalogTool[Compared]):
         stock = entries[0].stock
         if len(entries) < 2 or any(entry.stock is not stock for entry in entries):
             raise ToolError("Compare two or more different items of the same catalog.")
-        items = [card_item(e.id, e.item, _misses(call.turn, stocks, e)) for e in entries]
+        items = [_card(call.turn, stocks, entry) for entry in entries]
         call.show(CardEvent(kind="comparison", catalog_id=stock.catalog.id, items=tuple(items)))
         listing = Listing(call.turn, Terms.of(call.turn))
         differing = [
@@ -139,11 +139,11 @@ class CompareItems(CatalogTool[Compared]):
         return listing.rows(f"The table is shown. They differ in: {', '.join(differing)}.", entries)
 
 
-def _misses(turn: Turn, stocks: list[Stock], entry: Entry) -> list[str]:
+def _card(turn: Turn, stocks: list[Stock], entry: Entry) -> CardItem:
     """With no intent to go by, an item is held to the model's own query that it comes nearest."""
     terms = Terms.of(turn)
     if terms.intent:
-        return terms.misses(entry)
+        return card_item(entry, terms, terms.misses(entry))
     by_query: list[list[str]] = []
     for call in turn.transcript.calls:
         with suppress(ValueError, Invalid, ToolError):
@@ -154,4 +154,4 @@ def _misses(turn: Turn, stocks: list[Stock], entry: Entry) -> list[str]:
             )
             if query and query.where and stock_named(stocks, query.catalog) is entry.stock:
                 by_query.append(entry.stock.select(query.where).misses(entry.item))
-    return min(by_query, key=len, default=[])
+    return card_item(entry, terms, min(by_query, key=len, default=[]))

@@ -13,8 +13,8 @@ from stepwell.catalog.values.words import folded, words_of
 
 NEAR = 40
 """How many characters before a figure can qualify it."""
-COUNT = 100
-"""A bare whole number below this, in a sentence about no item, is likely a count."""
+COUNT = 12
+"""A bare whole number up to this is likely a count or a rank."""
 
 _FILLER = r"(?: (?:a|an|the|your|just|only|of))*[\s*_]*$"
 _HEDGE = re.compile(rf"(?:about|around|roughly|approximately|nearly|almost|~|约){_FILLER}", re.I)
@@ -37,6 +37,9 @@ _DIFFERENCE_BEFORE = re.compile(
 _DIFFERENCE_AFTER = re.compile(
     r"[\s*_]*(?:more|less|\w+er|over|above|below|extra|left|to spare|short|difference)\b", re.I
 )
+_PRICE = re.compile(
+    rf"(?:\b(?:costs?|priced?(?: is| at)?:?|sells for)|售价|价格[是为：:]?){_FILLER}", re.I
+)
 _SUM = re.compile(r"\b(?:total|together|both|combined)\b|共", re.I)
 _NAME = re.compile(r"(?<![\w'’])[A-Z][\w-]*(?: (?:[A-Z][\w-]*|\d+[A-Za-z]?\b(?![.,]\d)))*", re.A)
 _COINED = re.compile(r" |[a-z][A-Z]")
@@ -55,6 +58,8 @@ class Grounds:
     summary: Sequence[Amount]
     """From the outline and the counts."""
     words: frozenset[str]
+    prices_only: bool = False
+    """For an answer to a general question, where "Wi-Fi 6" is no product and "5 GHz" no spec."""
 
     @cached_property
     def of_all_items(self) -> list[Amount]:
@@ -94,9 +99,12 @@ class _Claim:
     @property
     def is_checked(self) -> bool:
         unit, value = self.figure.unit, self.figure.readings[-1].value
+        if self.grounds.prices_only:
+            return bool(unit and unit.is_money)
+        if unit is None and self.subjects:
+            return self.statement.is_cell or value > COUNT or bool(value % 1)
         if unit is None:
-            least = (0 if self.statement.is_cell else 13) if self.subjects else COUNT
-            return value >= least or bool(self.subjects and value % 1)
+            return bool(_PRICE.search(self._before))
         is_catalogs = unit.is_money or unit.dimension in self.grounds.dimensions
         return is_catalogs or bool(self.subjects and unit.dimension != "share")
 
@@ -176,5 +184,5 @@ def _unknown_names(
             continue  # "Costs 899", "Option 2".
         if not _COINED.search(name) or is_label or grounds.words.issuperset(words):
             continue
-        if has_number or (is_priced and not statement.mentions):
+        if (has_number and not grounds.prices_only) or (is_priced and not statement.mentions):
             yield start, start + len(name)
