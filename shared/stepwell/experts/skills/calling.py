@@ -36,11 +36,8 @@ def called_names(message: str) -> list[str]:
 async def load_called(menu: Menu, loader: Loader, turn: Turn) -> str:
     names = called_names(turn.question.content)
     editions = await menu(turn) if names else {}
-    parts: list[str] = []
-    for name in filter(editions.__contains__, names):
-        parts.append(template("called").format(name=name))
-        parts.append(await loader.load(turn.conversation_id, editions[name]))
-    return "\n\n".join(parts)
+    loaded = [await loader.load(turn.conversation_id, editions[n]) for n in names if n in editions]
+    return "\n\n".join([*loaded, template("called")]) if loaded else ""
 
 
 class Arguments(BaseModel):
