@@ -17,7 +17,9 @@ def browser():
     if program is None:
         pytest.skip("Chromium isn't on the PATH.")
     expect.set_options(timeout=PATIENCE_MS)
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=program) as it:
+    # With no graphics card, drawing through an emulated one costs more than drawing directly.
+    options = {"executable_path": program, "args": ["--disable-gpu"]}
+    with sync_playwright() as playwright, playwright.chromium.launch(**options) as it:
         yield it
 
 

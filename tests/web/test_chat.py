@@ -9,10 +9,14 @@ from tests.web.steps import ask, button, collection_with, expect_finished, last_
 COUNTING = "one two three four five six"
 
 
-def test_a_refresh_mid_answer_replays_the_text_and_then_follows(page, provider):
+def test_an_input_methods_enter_sends_nothing_and_a_refresh_replays_then_follows(page, provider):
     gate = Gate()
     provider.script(Say(COUNTING, gate=gate, gate_after=4))
-    ask(page, "Count")
+    box = message_box(page)
+    box.fill("数")
+    box.dispatch_event("keydown", {"key": "Enter", "isComposing": True})
+    box.dispatch_event("keydown", {"key": "Enter", "keyCode": 229})  # As Safari reports it.
+    ask(page, "数一数")
     expect(last_turn(page)).to_contain_text("one two")
 
     page.reload()
@@ -22,18 +26,7 @@ def test_a_refresh_mid_answer_replays_the_text_and_then_follows(page, provider):
 
     expect_finished(page)
     expect(page.get_by_text(COUNTING, exact=True)).to_be_visible()
-    assert len(provider.chats(role="chat")) == 1
-
-
-def test_enter_that_confirms_an_input_methods_candidate_sends_nothing(page, provider):
-    box = message_box(page)
-    box.fill("你")
-    box.dispatch_event("keydown", {"key": "Enter", "isComposing": True})
-    box.dispatch_event("keydown", {"key": "Enter", "keyCode": 229})  # As Safari reports it.
-    ask(page, "你好")
-
-    expect_finished(page)
-    assert [request.question for request in provider.chats(role="chat")] == ["你好"]
+    assert [request.question for request in provider.chats(role="chat")] == ["数一数"]
 
 
 def test_a_stopped_answer_resumes_without_doubled_text(page, provider):
@@ -110,7 +103,7 @@ def test_one_call_is_approved_and_another_denied(visit, member, stack, provider,
     page.get_by_role("button", name="Completed list_documents tides").click()
     expect(last_turn(page)).to_contain_text("tides.md")
 
-    page.get_by_role("link", name="Tasks").click()
+    page.goto("/tasks")
     page.get_by_role("main").get_by_role("link", name="When is high tide?").click()
     expect(page.get_by_role("region", name="Checkpoints")).to_contain_text("Round 2")
 

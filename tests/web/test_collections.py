@@ -8,7 +8,7 @@ FILLER = "\n\n".join(f"## Log {n} 🌊🌊🌊\n\n" + "Calm water all day. " * 3
 MANUAL = f"# Manual\n\n{FILLER}\n\n## Signals\n\nGulls 🐦 nest here. {FACT} Boats wait.\n"
 
 
-def test_an_uploaded_folder_gives_an_answer_whose_mark_opens_the_passage(
+def test_an_uploaded_folder_gives_a_hit_and_an_answer_that_open_at_the_passage(
     page, member, provider, tmp_path
 ):
     folder = tmp_path / "harbour"
@@ -26,6 +26,14 @@ def test_an_uploaded_folder_gives_an_answer_whose_mark_opens_the_passage(
     expect(page.get_by_role("row", name="harbour/manual.md")).to_contain_text("Ready")
     expect(button(page.get_by_role("row", name="harbour/broken.pdf"), "Retry")).to_be_visible()
     expect(page.get_by_text("1 hidden or system file was passed over.")).to_be_visible()
+
+    page.get_by_role("tab", name="Search").click()
+    page.get_by_label("Query").fill("lighthouse fog bell")
+    button(page, "Search").click()
+    expect(page.get_by_role("group", name="Stages")).to_contain_text("Keywords")
+    button(page, "1. harbour/manual.md").click()
+    expect(page.get_by_role("dialog").locator("mark").filter(has_text=FACT)).to_be_visible()
+    button(page, "Close").click()
 
     provider.script(f"{FACT} [1]", role="chat")
     page.get_by_role("link", name="Ask", exact=True).click()
@@ -54,17 +62,6 @@ def test_a_dropped_file_too_large_for_one_request_goes_straight_to_storage(visit
 
     expect(page.get_by_role("row", name="large.html")).to_contain_text("Ready")
     assert "authorization" not in upload.value.headers
-
-
-def test_the_playground_shows_stages_and_opens_a_hit(visit, member):
-    collection, _ = collection_with(member, {"bell.md": FACT, "tide.md": "High tide is at noon."})
-    page = visit(member.api_key, f"/collections/{collection}/search")
-    page.get_by_label("Query").fill("fog bell")
-    button(page, "Search").click()
-
-    expect(page.get_by_role("group", name="Stages")).to_contain_text("Keywords")
-    button(page, "1. bell.md").click()
-    expect(page.get_by_role("dialog").locator("mark")).to_have_text(FACT)
 
 
 def test_a_draft_survives_a_reload_and_both_kinds_of_conflict(visit, member):

@@ -25,8 +25,14 @@ def test_a_link_signs_in_and_a_wrong_key_is_told_so(page, member):
     expect(message_box(page)).to_be_visible()
 
 
-def test_a_first_start_offers_an_example_with_questions(page):
-    page.get_by_role("button", name="Try the example collection").click()
+def test_a_first_start_loads_under_300_kb_of_script_and_offers_an_example(page, member):
+    example = page.get_by_role("button", name="Try the example collection")
+    expect(example).to_be_visible()
+    loaded = page.evaluate("performance.getEntriesByType('resource').map(({ name }) => name)")
+    scripts = [member.get(url).content for url in loaded if url.endswith(".js")]
+    assert 0 < sum(len(gzip.compress(script, 6)) for script in scripts) < 300_000
+
+    example.click()
     suggestion = page.get_by_role("group", name="Suggested questions").get_by_role("button").first
     question = suggestion.inner_text()
     suggestion.click()
@@ -43,14 +49,6 @@ def test_a_phone_in_chinese_gets_a_chinese_app_that_fits(visit, member):
 
     expect(page.get_by_text("还没有知识库")).to_be_visible()
     assert page.evaluate("document.documentElement.scrollWidth") == 390
-
-
-def test_the_first_load_is_under_300_kb_of_gzipped_script(page, member):
-    expect(page.get_by_role("button", name="Try the example collection")).to_be_visible()
-    loaded = page.evaluate("performance.getEntriesByType('resource').map(({ name }) => name)")
-    scripts = [member.get(url).content for url in loaded if url.endswith(".js")]
-
-    assert 0 < sum(len(gzip.compress(script, 6)) for script in scripts) < 300_000
 
 
 def test_the_manifest_names_icons_of_the_sizes_that_installing_needs(stack):

@@ -54,7 +54,7 @@ function Picker({ folder, onPick }: { folder?: boolean; onPick: (files: File[]) 
       multiple
       resetRef={reset}
       onChange={pick}
-      inputProps={folder ? ({ webkitdirectory: "" } as object) : undefined}
+      inputProps={folder ? { webkitdirectory: "" } : undefined}
     >
       {(props) => (
         <Button

@@ -47,7 +47,7 @@ export function useUpload(folder: Folder) {
   return {
     /** How many files have yet to arrive. */
     left,
-    upload(picked: Picked[], into = "") {
+    upload: (picked: Picked[], into = "") => {
       const files = withoutClutter(picked).map(({ file, path }) => ({
         file,
         path: within(into, path),

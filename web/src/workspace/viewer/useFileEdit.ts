@@ -59,7 +59,7 @@ export function useFileEdit(file: StoredFile, stored: Decoded & Edit) {
         : change({ text, tag: edit?.tag ?? stored.tag }),
     save: () => unsaved && !saving.isPending && saving.mutate(edit),
     saveOverTheirs: () => edit && saving.mutate({ ...edit, tag: stored.tag }),
-    discard() {
+    discard: () => {
       keep("");
       saving.reset();
     },

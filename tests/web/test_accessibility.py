@@ -1,0 +1,57 @@
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from tests.support.provider import Call, Say, rounds
+from tests.web.steps import ask, button, collection_with, expect_finished
+
+AXE = Path(__file__).parents[2] / "web/node_modules/axe-core/axe.min.js"
+FACT = "High tide is at noon."
+ANSWER = f"{FACT} [1]\n\n| a |\n|---|\n| $x^2$ |\n\n```python\nprint('hi')  # Greets.\n```"
+
+AUDIT = """async (only) => {
+    for (const each of document.getAnimations()) if (each instanceof CSSTransition) each.finish();
+    const { violations } = await axe.run({ ...only, resultTypes: ["violations"] });
+    return violations
+        .filter(({ impact }) => impact === "serious" || impact === "critical")
+        .map(({ id, nodes }) => `${id} in ${nodes[0].html}`);
+}"""
+
+
+def audit(page):
+    """The dark theme changes nothing but colours."""
+    expect(page.get_by_role("status", name="Loading")).to_have_count(0)
+    faults = []
+    for theme, rules in {"dark": {"runOnly": ["color-contrast"]}, "light": {}}.items():
+        page.emulate_media(color_scheme=theme)
+        page.wait_for_selector(f"html[data-mantine-color-scheme={theme}]")
+        faults += [f"{page.url}, {theme}: {fault}" for fault in page.evaluate(AUDIT, rules)]
+    return faults
+
+
+def test_axe_finds_no_serious_fault_in_the_chat_or_any_place_in_either_theme(
+    visit, stack, provider
+):
+    admin = stack.client()
+    keeper = admin.post("/api/users", json={"name": "Keeper", "role": "admin"}).json()
+    collection, _ = collection_with(stack.client(keeper["api_key"]), {"tides.md": FACT})
+    writing = Call("write_file", {"path": "a.py", "content": "import os  # Paths.\n"})
+    provider.script(rounds(Say(reasoning="Hm.", calls=[writing]), ANSWER), role="chat")
+    page = visit(keeper["api_key"], f"/?collection={collection}")
+    page.evaluate(AXE.read_text(encoding="utf-8"))
+    ask(page, "When is high tide?")
+    expect_finished(page)
+    button(page, "Open a.py").click()
+    expect(page.get_by_role("textbox", name="Text of a.py")).to_be_visible()
+    faults = audit(page)
+
+    sidebar = page.get_by_role("navigation")
+    for unfold in button(sidebar, "More").all():
+        unfold.click()
+    for place in sidebar.locator("a:not([href^='/c/'])").all():
+        place.click()
+        expect(place).to_have_attribute("aria-current", "page")
+        expect(page.get_by_role("heading", level=1)).to_be_visible()
+        faults += audit(page)
+
+    assert not faults, "\n".join(faults)
