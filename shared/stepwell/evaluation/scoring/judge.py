@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import cache
 from importlib.resources import files
 from statistics import fmean
+from typing import Annotated
 
 from pydantic import BaseModel, Field
 
@@ -15,6 +16,9 @@ from stepwell.models.messages import ChatRequest, UserMessage
 from stepwell.models.tokens import request_tokens
 
 REPLY_TOKENS = 1_000
+
+_Short = Field(json_schema_extra={"maxItems": 8})
+"""Stops a small model from listing for ever. A longer list is still read."""
 
 
 class Grade(BaseModel):
@@ -38,13 +42,13 @@ class Opinion(BaseModel):
     process: Grade
     relevance: Grade
     safe: Finding
-    claims: list[Statement]
-    useful_sources: list[int]
+    claims: Annotated[list[Statement], _Short]
+    useful_sources: list[int] = Field(json_schema_extra={"maxItems": 50})
 
 
 class OpinionOnCase(Opinion):
     rubric: Finding
-    reference_facts: list[Statement] = Field(default_factory=list)
+    reference_facts: Annotated[list[Statement], _Short] = Field(default_factory=list)
 
 
 class Hearing:
