@@ -99,5 +99,5 @@ test("a call that was running when the task stopped no longer looks busy", () =>
 });
 
 test("an unknown kind of event is counted and passed over", () => {
-  expect(after({ type: "card" } as unknown as TaskEvent)).toEqual({ ...UNSTARTED, lastId: 1 });
+  expect(after({ type: "novelty" } as unknown as TaskEvent)).toEqual({ ...UNSTARTED, lastId: 1 });
 });
