@@ -1,13 +1,11 @@
 """Plugs catalogs into the task engine. A turn with none attached reads and loads nothing here."""
 
-from collections.abc import Awaitable, Callable
-from functools import cached_property
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from stepwell.catalog.advice import terms
 from stepwell.catalog.advice.tools import CompareItems, ItemDetails, QueryCatalog, ShowCards
 from stepwell.catalog.library.library import Library
-from stepwell.catalog.profile.profiles import Profiles
 from stepwell.tasks.registry import Briefing, Registry
 from stepwell.tasks.sources import Answer
 from stepwell.tasks.turn import Turn
@@ -17,12 +15,9 @@ if TYPE_CHECKING:
 
 
 class Advisor:
-    def __init__(
-        self, library: Library, profiles: Profiles, may_remember: Callable[[Turn], Awaitable[bool]]
-    ) -> None:
+    def __init__(self, library: Library, briefer: Callable[[], "Briefer"]) -> None:
         self._library = library
-        self._profiles = profiles
-        self._may_remember = may_remember
+        self._briefer = briefer
 
     def register(self, registry: Registry) -> None:
         registry.attachment_checks.append(self._library.catalogs.check)
@@ -32,7 +27,7 @@ class Advisor:
         registry.add_tools(*(tool(self._library) for tool in tools))
 
     async def _prepare(self, turn: Turn) -> Briefing | str:
-        return await self._briefer.brief(turn) if turn.spec.attachments.catalogs else ""
+        return await self._briefer().brief(turn) if turn.spec.attachments.catalogs else ""
 
     async def _review(self, turn: Turn, answer: Answer) -> Answer:
         if not turn.spec.attachments.catalogs:
@@ -40,9 +35,3 @@ class Advisor:
         from stepwell.catalog.advice.review import review
 
         return await review(self._library, turn, answer)
-
-    @cached_property
-    def _briefer(self) -> "Briefer":
-        from stepwell.catalog.advice.briefing import Briefer
-
-        return Briefer(self._library, self._profiles, self._may_remember)

@@ -1,6 +1,7 @@
 """The catalog feature."""
 
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from stepwell.catalog.feature import Advisor
 from stepwell.catalog.library import jobs
@@ -8,6 +9,9 @@ from stepwell.catalog.library.library import Library
 from stepwell.catalog.profile.profiles import Profiles
 from stepwell.tasks.registry import DueHandler, Registry
 from stepwell.wiring.feature import Feature
+
+if TYPE_CHECKING:
+    from stepwell.catalog.advice.briefing import Briefer
 
 
 class CatalogFeature(Feature):
@@ -24,4 +28,10 @@ class CatalogFeature(Feature):
         return {jobs.DUE_KIND: self.library.jobs.revive}
 
     def register(self, registry: Registry) -> None:
-        Advisor(self.library, self.preferences, self.app.memory.recall.allowed).register(registry)
+        Advisor(self.library, lambda: self._briefer).register(registry)
+
+    @cached_property
+    def _briefer(self) -> "Briefer":
+        from stepwell.catalog.advice.briefing import Briefer
+
+        return Briefer(self.library, self.preferences, self.app.memory.recall.allowed)

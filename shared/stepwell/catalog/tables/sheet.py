@@ -143,7 +143,9 @@ def _without_groups(header: list[str]) -> list[str]:
     """In a header of two rows, a group's name stays only where a column needs it."""
     own = [name.rpartition(" / ")[2] for name in header]
     return [
-        name if own.count(short) > 1 or _is_unit(short) or _BOUND.fullmatch(short) else short
+        name
+        if own.count(short) > 1 or (_is_unit(short) and len(short) < 6) or _BOUND.fullmatch(short)
+        else short
         for name, short in zip(header, own, strict=True)
     ]
 
