@@ -27,7 +27,7 @@ run: setup
 
 test: setup
 	npm --prefix web test
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest -n 3 --dist loadfile $(ARGS)
 
 lint: setup
 	$(BIN)/ruff check .

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -16,6 +17,7 @@ from tests.support.harness import shown_text
 from tests.support.provider import Call, Gate, Say, rounds
 from tests.support.stack import Stack, wait_until
 
+UNTRACKED = (".git", ".venv", ".*_cache", "node_modules", "__pycache__")
 ROOT = Path(__file__).parents[2]
 QUESTION = "How deep is the north well?"
 FACT = "The north well is 42 metres deep."
@@ -127,6 +129,13 @@ async def test_an_unreachable_provider_fails_the_task_clearly_and_keeps_the_mess
     assert [message["content"] for message in listed["items"]] == ["Anyone there?"]
 
 
+def copy_of_the_project(target):
+    """A build replaces the built web app, which other tests are serving meanwhile."""
+    shutil.copytree(ROOT, target, symlinks=True, ignore=shutil.ignore_patterns(*UNTRACKED))
+    (target / "web/node_modules").symlink_to(ROOT / "web/node_modules")
+    return target
+
+
 @pytest.mark.timeout(900)
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_an_installed_copy_runs_the_main_job_from_another_folder(
@@ -138,7 +147,7 @@ def test_an_installed_copy_runs_the_main_job_from_another_folder(
         subprocess.run([sys.executable, "-m", "uv", "-q", *map(str, arguments)], check=True)
 
     if source == "wheel":
-        uv("build", "--wheel", "--out-dir", home, ROOT)
+        uv("build", "--wheel", "--out-dir", home, copy_of_the_project(home / "source"))
     elif not (ROOT / ".git").exists():
         pytest.skip("this copy is not a git checkout")
     package = next(home.glob("*.whl"), f"git+{ROOT.as_uri()}")
