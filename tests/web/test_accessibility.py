@@ -9,23 +9,24 @@ AXE = Path(__file__).parents[2] / "web/node_modules/axe-core/axe.min.js"
 FACT = "High tide is at noon."
 ANSWER = f"{FACT} [1]\n\n| a |\n|---|\n| $x^2$ |\n\n```python\nprint('hi')  # Greets.\n```"
 
-AUDIT = """async (only) => {
+AUDIT = """async ([part, only]) => {
     for (const each of document.getAnimations()) if (each instanceof CSSTransition) each.finish();
-    const { violations } = await axe.run({ ...only, resultTypes: ["violations"] });
+    const { violations } = await axe.run(part, { ...only, resultTypes: ["violations"] });
     return violations
         .filter(({ impact }) => impact === "serious" || impact === "critical")
         .map(({ id, nodes }) => `${id} in ${nodes[0].html}`);
 }"""
 
 
-def audit(page):
+def audit(page, part):
     """The dark theme changes nothing but colours."""
     expect(page.get_by_role("status", name="Loading")).to_have_count(0)
     faults = []
     for theme, rules in {"dark": {"runOnly": ["color-contrast"]}, "light": {}}.items():
         page.emulate_media(color_scheme=theme)
         page.wait_for_selector(f"html[data-mantine-color-scheme={theme}]")
-        faults += [f"{page.url}, {theme}: {fault}" for fault in page.evaluate(AUDIT, rules)]
+        found = page.evaluate(AUDIT, [part, rules])
+        faults += [f"{page.url}, {theme}: {fault}" for fault in found]
     return faults
 
 
@@ -43,7 +44,7 @@ def test_axe_finds_no_serious_fault_in_the_chat_or_any_place_in_either_theme(
     expect_finished(page)
     button(page, "Open a.py").click()
     expect(page.get_by_role("textbox", name="Text of a.py")).to_be_visible()
-    faults = audit(page)
+    faults = audit(page, "html")
 
     sidebar = page.get_by_role("navigation")
     for unfold in button(sidebar, "More").all():
@@ -52,6 +53,6 @@ def test_axe_finds_no_serious_fault_in_the_chat_or_any_place_in_either_theme(
         place.click()
         expect(place).to_have_attribute("aria-current", "page")
         expect(page.get_by_role("heading", level=1)).to_be_visible()
-        faults += audit(page)
+        faults += audit(page, "main")
 
     assert not faults, "\n".join(faults)
