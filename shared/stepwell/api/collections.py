@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 from stepwell.accounts.access import Right
 from stepwell.accounts.users import User
+from stepwell.api.bodies import Name
 from stepwell.api.callers import App, Caller
 from stepwell.assets import asset
 from stepwell.errors import Invalid
@@ -21,7 +22,6 @@ from stepwell.services.records import Page, Value
 
 router = APIRouter(prefix="/api", tags=["collections"])
 
-Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
 Description = Annotated[str, StringConstraints(max_length=2000)]
 UserIds = Annotated[tuple[str, ...], Field(max_length=200)]
 

@@ -6,6 +6,7 @@ from fastapi import APIRouter
 from pydantic import BaseModel
 
 from stepwell.accounts.access import Right
+from stepwell.api.bodies import Id, Unicode
 from stepwell.api.callers import App, Caller
 from stepwell.api.documents import DocumentView
 from stepwell.services.records import Value
@@ -23,9 +24,9 @@ class DraftView(Value):
 
 
 class DraftChange(BaseModel):
-    text: str
-    version: str | None = None
-    base: str | None = None
+    text: Unicode
+    version: Id | None = None
+    base: Id | None = None
     """The revision that the text was made from. Publishing is refused if a newer one exists."""
 
 

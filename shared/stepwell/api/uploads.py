@@ -7,6 +7,7 @@ from starlette.datastructures import UploadFile
 from starlette.formparsers import MultiPartException, MultiPartParser
 
 from stepwell.accounts.access import Right
+from stepwell.api.bodies import Unicode
 from stepwell.api.callers import App, Caller
 from stepwell.api.documents import DocumentView
 from stepwell.errors import Invalid
@@ -23,7 +24,7 @@ _FORM = {"schema": {"type": "object", "required": ["file"], "properties": {"file
 
 
 class NewUpload(BaseModel):
-    path: str
+    path: Unicode
     size: int = Field(gt=0)
 
 

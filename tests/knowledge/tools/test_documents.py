@@ -47,6 +47,13 @@ async def test_a_document_outside_the_attached_collections_cannot_be_read(desk):
         assert "No attached document" in (await desk.use("read_document", path=name))[1]
 
 
+async def test_a_query_with_half_an_emoji_fails_its_call_and_not_the_task(desk):
+    await desk.open()
+    task, _ = await desk.use("search_knowledge", query="leave \ud83d")
+    assert task["status"] == "completed"
+    assert [each["ok"] for each in await desk.events(task, "tool_end")] == [False]
+
+
 async def test_a_researcher_s_sources_and_progress_reach_the_parent(desk, provider):
     await desk.open()
     fact = "The Osprey fan draws 60 watts [1]."

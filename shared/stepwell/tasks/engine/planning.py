@@ -1,10 +1,10 @@
 """Decides what becomes of each tool call: it runs, it waits for a person, or it is declined."""
 
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from pydantic import BaseModel, JsonValue
+from pydantic_core import from_json
 
 from stepwell.errors import StepwellError
 from stepwell.models.messages import ToolCall
@@ -84,8 +84,9 @@ def going_in_circles(transcript: Transcript, offers: Mapping[str, Offer]) -> boo
 def arguments_of(call: ToolCall) -> JsonValue:
     """The arguments as data or, if they aren't JSON, as the text that the model wrote."""
     try:
-        arguments: JsonValue = json.loads(call.arguments)
-    except (ValueError, RecursionError):
+        # Unlike `json`, this refuses half a surrogate pair, which no event could hold.
+        arguments: JsonValue = from_json(call.arguments)
+    except ValueError:
         return call.arguments
     return arguments
 
