@@ -8,6 +8,7 @@ from stepwell.errors import Unavailable
 from stepwell.knowledge.citations.checker import check
 from stepwell.knowledge.citations.meaning import Meaning
 from stepwell.tasks.sources import Source
+from tests.support.provider import vector
 
 TEXTS = {
     "leave.md": "Staff get 25 days of paid leave a year. Unused leave expires on March 31, 2025. "
@@ -116,16 +117,61 @@ async def test_the_same_fact_in_other_words_or_another_language_keeps_its_mark(c
         ("Its warranty lasts two months", 2),
         ("Unused leave expires on May 31, 2025", 1),
         ("Staff get 31 days of paid leave a year", 1),
+        ("Unused leave expires on March 3, 2025", 1),
         ("Contractors are entitled to sick pay", 1),
         ("Unused leave never expires", 1),
         ("出差住宿每晚最多报销六百元", 3),
         ("发票须在６０天内提交给财务部", 3),
         ("员工每年有28天带薪假期", 1),
+        ("员工每年有40天带薪假期", 1),
+        ("A spare filter costs $40 million", 2),
+        ("出差住宿每晚最多报销500万元", 3),
     ],
 )
 async def test_a_changed_number_or_a_reversed_sense_is_unsupported(claim, n):
     answer = await check(f"{claim} [{n}].", SOURCES)
     assert (answer.text, answer.citations) == (f"{claim}.", ())
+
+
+@pytest.mark.parametrize(
+    ("claim", "supported"),
+    [
+        ("Revenue grew to $4.2 million in 2023", True),
+        ("Total revenue was $3.9 million in 2022", True),
+        ("Revenue grew to $3.9 million in 2023", False),
+        ("Revenue grew to $4.2 million in 2022", False),
+        ("Revenue grew to $3.9 million in 2023, from $4.2 million in 2022", False),
+        ("每人限领1台电脑", True),
+        ("每人限领两台电脑", False),
+    ],
+)
+async def test_a_copied_sentence_must_have_each_number_in_its_place(claim, supported):
+    text = "Revenue grew to $4.2 million in 2023, from $3.9 million in 2022. 每人限领一台电脑。"
+    answer = await check(f"{claim} [1].", {1: Source(path="", text=text)})
+    assert bool(answer.citations) is supported
+
+
+@pytest.mark.parametrize(
+    "text", ["| Item | 2023 |\n|---|---|\n| Revenue | 512 |", "In millions. Revenue: 512."]
+)
+async def test_a_table_or_a_note_may_leave_a_number_s_scale_unsaid(text):
+    assert (await check("Revenue was $512 million [1].", {1: Source(path="", text=text)})).citations
+
+
+@pytest.mark.parametrize(
+    "line", ["Kestrel 水泵在 1000 米深处会爆炸。", "财务部放假。", "晚上出差。"]
+)
+async def test_shared_names_or_scattered_characters_earn_no_mark(line):
+    assert await checked(line) == line
+
+
+async def test_an_embedder_that_only_counts_words_vouches_for_nothing():
+    async def embed(texts):
+        return list(map(vector, texts))
+
+    sources = {1: Source(path="", text="The warranty of the pump is short.")}
+    answer = await check("The moon is made of cheese [1].", sources, meaning=Meaning(embed))
+    assert answer.text == "The moon is made of cheese."
 
 
 async def test_a_wrong_mark_in_a_translation_moves_by_its_names_and_numbers():
@@ -161,6 +207,12 @@ async def test_a_number_must_come_from_the_row_and_column_that_the_claim_names(f
     table = "| To | Single | Return |\n|---|---|---|\n| Tarn | 15 | 24 |\n| Summit | 22 | 36 |"
     answer = await check(f"A return to Summit is {fare} [1].", {1: Source(path="", text=table)})
     assert [each.quote for each in answer.citations] == ["| Summit | 22 | 36 |"] * supported
+
+
+async def test_a_row_may_be_repeated_with_fewer_columns():
+    table = "| To | Single | Return |\n|---|---|---|\n| Upper Tarn | 15 | 24 |"
+    answer = "| To | Return |\n|---|---|\n| Upper Tarn | 24 [1] |"
+    assert (await check(answer, {1: Source(path="", text=table)})).text == answer
 
 
 async def test_each_name_in_a_list_of_alike_documents_keeps_its_own_mark():

@@ -1,12 +1,15 @@
 """The small changes that make a claim false, however many words it shares with its source."""
 
+import re
 from collections.abc import Sequence
 
 from stepwell.knowledge.citations.figures import Figure
 from stepwell.knowledge.citations.passages import Passage, Sentence
-from stepwell.knowledge.citations.wording import Surroundings, Wording
+from stepwell.knowledge.citations.wording import BLANK, Surroundings, Wording
 
 RIVAL_LEAD = 3
+FRAME_WEIGHT = 2
+"""A claim with fewer words than this matches a stretch of the source by chance."""
 MOST_FIGURES = 40
 """A claim with more is a run of data, in which each value need only occur in the source."""
 
@@ -22,8 +25,13 @@ def has_changed_figure(claim: Wording, passages: Sequence[Passage], *, translate
         return any(not f.doubtful and f.value not in values for f in claim.figures)
 
     rivals = [wording.around(other) for other, wording in stated if _leaves_out(claim, other)]
+    implied = any(passage.implies_scale for passage in passages)
     for figure in claim.figures:
-        places = [wording.around(other) for other, wording in stated if figure.agrees_with(other)]
+        places = [
+            wording.around(other)
+            for other, wording in stated
+            if figure.agrees_with(other, scale_implied=implied)
+        ]
         # Writers count what a source lists ("two limits"), and translators turn "both" into 两.
         is_small = figure.spelled and figure.value <= 10 and not figure.is_month
         is_count = is_small and not figure.doubtful and (translated or not figure.unit)
@@ -59,6 +67,29 @@ def has_borrowed_figure(
         if lent and any(stated.is_year == figure.is_year for stated in dropped):
             return True
     return False
+
+
+def has_misplaced_figure(claim: Wording, sentences: Sequence[Sentence]) -> bool:
+    """Whether the source says the same word for word, but never with the numbers in that order."""
+    words = sum(weight for term, weight in claim.terms.items() if not term.startswith("#"))
+    if not claim.figures or words < FRAME_WEIGHT:
+        return False
+    copies = [
+        source.blanks[source.words.count(BLANK, 0, found.start()) :]
+        for source in (sentence.wording.frame for sentence in sentences)
+        for found in re.finditer(f"(?={re.escape(claim.frame.words)})", source.words)
+    ]
+    return bool(copies) and not any(all(map(_fills, claim.frame.blanks, copy)) for copy in copies)
+
+
+def _fills(claimed: Sequence[Figure], stated: Sequence[Figure]) -> bool:
+    """Whether each claimed figure is a different one of those stated."""
+    unused = list(stated)
+    for figure in claimed:
+        if (match := next(filter(figure.agrees_with, unused), None)) is None:
+            return False
+        unused.remove(match)
+    return True
 
 
 def has_wrong_column(claim: Wording, row: Sentence) -> bool:

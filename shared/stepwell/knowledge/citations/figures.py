@@ -115,13 +115,16 @@ class Figure:
     def is_year(self) -> bool:
         return 1000 <= self.value <= 2100 and self.end - self.start == 4
 
-    def agrees_with(self, stated: "Figure") -> bool:
-        """Whether this figure of an answer is one that a source has stated."""
+    def agrees_with(self, stated: "Figure", *, scale_implied: bool = True) -> bool:
+        """Whether this figure of an answer is one that a source has stated.
+
+        With `scale_implied`, the source's `5` may stand for `5 million`.
+        """
         if self.unit and stated.unit and self.unit != stated.unit:
             return False
         if {self.value, *self.readings} & {stated.value, *stated.readings}:
             return True
-        if stated.unscaled is None and self.unscaled == stated.value:
+        if scale_implied and stated.unscaled is None and self.unscaled == stated.value:
             return True
         return self.rounded and self._is_rounded_from(stated.value)
 

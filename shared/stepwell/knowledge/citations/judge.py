@@ -7,7 +7,7 @@ from functools import cache
 
 from stepwell.knowledge.citations.claims import Claim
 from stepwell.knowledge.citations.meaning import Meaning
-from stepwell.knowledge.citations.passages import Passage
+from stepwell.knowledge.citations.passages import Passage, Sentence
 from stepwell.knowledge.citations.support import NEAR_COPY, Support, weigh
 from stepwell.knowledge.citations.wording import Wording
 
@@ -83,10 +83,23 @@ class Judge:
     def _earns(self, claim: Claim, support: Support) -> bool:
         wording = self._wording(claim.text)
         if support.blind:
-            return support.score == 1 and len(wording.names) >= (1 if claim.marks.numbers else 2)
+            # Names and figures tell which source was meant, and not that it says the same.
+            return bool(claim.marks.numbers) and support.score == 1 and len(wording.names) > 1
+        if wording.weight < SHORT and not self._stands_in_one_sentence(wording, support):
+            return False
         # In "Cats ride free", one word that the source lacks changes everything.
         needed = NEAR_COPY if SHORT <= wording.weight <= TERSE else GIVE
         return support.score >= needed and bool(support.sentences) and wording.weight > 0
+
+    def _stands_in_one_sentence(self, wording: Wording, support: Support) -> bool:
+        """A few words, and above all a few Chinese characters, lie scattered in any passage."""
+
+        def held_by(sentence: Sentence) -> float:
+            terms = sentence.wording.terms | self._passages[sentence.n].setting.terms
+            return sum(weight for term, weight in wording.terms.items() if term in terms)
+
+        most = max(map(held_by, support.sentences), default=0)
+        return most >= GIVE * wording.weight or (support.closeness or 0) >= NEAR_COPY
 
     def _together(self, wording: Wording, marked: list[int], bar: float) -> dict[int, Support]:
         """A sentence that compares or sums up may need several sources, and no one of them do."""

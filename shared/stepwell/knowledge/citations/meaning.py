@@ -22,7 +22,10 @@ Embed = Callable[[Sequence[str]], Awaitable[Sequence[Sequence[float]]]]
 
 PATIENCE_SECONDS = 5
 MOST_TEXTS = 200
-LEAST_CONTRAST = 0.08
+LEAST_CONTRAST = 0.3
+"""How far from unrelated to identical an embedder must put a paraphrase, to be listened to.
+One that only counts words stays well below this, and would find support in a shared "the"."""
+NOISE = 0.08
 SAME_TOPIC = 0.5
 """The part of the way to a paraphrase that sentences go just by sharing a subject."""
 
@@ -38,7 +41,7 @@ class Meaning:
         self._embed = embed
         self._vectors: dict[str, NDArray[np.float32]] = {}
         self._unrelated = self._contrast = 0.0
-        self._multilingual = False
+        self._able = self._multilingual = False
 
     async def learn(self, texts: Iterable[str]) -> None:
         """Embeds the first so many texts. If that fails, their closeness is simply unknown."""
@@ -56,13 +59,14 @@ class Meaning:
         self._vectors.update(zip(new, map(_unit, vectors), strict=True))
         self._unrelated, same = self._measure(_PARAPHRASE)
         self._contrast = same - self._unrelated
+        self._able = self._contrast > max(LEAST_CONTRAST * (1 - self._unrelated), NOISE)
         unrelated, translated = self._measure(_TRANSLATION)
         self._multilingual = translated - unrelated > self._contrast / 2
 
     def closeness(self, claim: str, sentences: Iterable[str], *, english: bool) -> list[float]:
         """For each sentence, from 0 (unrelated) to 1 (a paraphrase). Empty if it is unknown."""
         texts = list(sentences)
-        able = self._contrast > LEAST_CONTRAST and (english or self._multilingual)
+        able = self._able and (english or self._multilingual)
         if not able or any(text not in self._vectors for text in (claim, *texts)):
             return []
         floor = self._unrelated + SAME_TOPIC * self._contrast

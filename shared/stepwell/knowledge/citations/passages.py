@@ -10,6 +10,10 @@ from stepwell.knowledge.citations.wording import Wording
 from stepwell.tasks.sources import Citation, Source
 
 _TABLE_HEADER = re.compile(r"^\|.*(?=\n\| ?:?-)", re.M)
+_SCALE_NOTE = re.compile(
+    r"(?:\bin |[$€£(] ?)(?:thousand|million|billion|[mb]n?\b)|['’]000|(?:单位|[(（]).{0,6}[千万亿]",
+    re.I,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +62,12 @@ class Passage:
     @cached_property
     def language(self) -> str | None:
         return Wording(self.body[:2000]).language
+
+    @cached_property
+    def implies_scale(self) -> bool:
+        """Whether its `5` may mean `5 million`. A table may say so far from these rows."""
+        has_rows = any(self.body.startswith("|", each.span.start) for each in self.sentences)
+        return has_rows or bool(_SCALE_NOTE.search(f"{self.source.title}\n{self.source.text}"))
 
     def cite(self, spans: list[Span]) -> Citation:
         """Quotes from the first of these spans to the last, or with none, the whole passage."""

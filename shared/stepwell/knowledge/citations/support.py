@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from stepwell.knowledge.citations.contradictions import (
     has_borrowed_figure,
     has_changed_figure,
+    has_misplaced_figure,
     has_wrong_column,
     is_reversed,
 )
@@ -58,6 +59,7 @@ def weigh(
     contradicted = has_changed_figure(claim, passages, translated=foreign)
     if quoted and not foreign:
         contradicted |= has_borrowed_figure(claim, quoted, sentences)
+        contradicted |= has_misplaced_figure(claim, sentences)
         contradicted |= has_wrong_column(claim, quoted[0])
         contradicted |= score >= NEAR_COPY and is_reversed(claim, quoted)
     if closeness and score < min(max(closeness), NEAR_COPY):

@@ -3,10 +3,12 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, cached_property, lru_cache
 from importlib.resources import files
-from typing import TYPE_CHECKING
+from itertools import groupby
+from operator import itemgetter
+from typing import TYPE_CHECKING, NamedTuple
 
 from stepwell.knowledge.citations.figures import Figure, find_figures
 
@@ -16,9 +18,11 @@ if TYPE_CHECKING:
 CHARACTER_WEIGHT = 0.25
 """A Chinese word of two characters gives about four terms, where an English word gives one."""
 NEARBY = 3
+BLANK = "#"
 
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _TOKEN = re.compile(rf"([{_UNSPACED}]+)|[^\W\d_{_UNSPACED}]+")
+_LETTERS = re.compile(rf"[{_UNSPACED}]|[^\W\d_{_UNSPACED}]+")
 _PARTICLES = frozenset(
     "的了是在和与及或也都就而被把对从其这那之于为着吗呢吧啊么什哪谁个我你他她它们"
 )
@@ -47,6 +51,16 @@ _SCRIPTS = {
 }
 
 Surroundings = set[tuple[str, str]]
+
+
+class Frame(NamedTuple):
+    """A text's words in order, with a blank wherever figures stand.
+
+    Figures side by side share a blank, since a date or a table's row can be written in any order.
+    """
+
+    words: str
+    blanks: list[list[Figure]]
 
 
 class Wording:
@@ -108,6 +122,22 @@ class Wording:
             return name
         return "en" if words else None
 
+    @cached_property
+    def frame(self) -> Frame:
+        placed: list[tuple[int, str | Figure]] = [(each.start, each) for each in self.figures]
+        text = _without(self.text, self.figures)
+        placed += [(token.start(), token[0].casefold()) for token in _LETTERS.finditer(text)]
+        parts = [part for _, part in sorted(placed, key=itemgetter(0))]
+        words: list[str] = []
+        blanks = []
+        for is_word, run in groupby(parts, key=lambda part: isinstance(part, str)):
+            if is_word:
+                words += map(str, run)
+            else:
+                words.append(BLANK)
+                blanks.append([part for part in run if isinstance(part, Figure)])
+        return Frame(f" {' '.join(words)} ", blanks)
+
     def only_denies(self, term: str) -> bool:
         return term in self.negated and sum(word == term for _, word in self._words) == 1
 
@@ -124,11 +154,14 @@ class Wording:
 
     @cached_property
     def _placed(self) -> list[tuple[int, str, float]]:
-        text = self.text
-        for figure in self.figures:
-            if not (figure.doubtful or figure.is_month):
-                text = text[: figure.start] + " " * (figure.end - figure.start) + text[figure.end :]
-        return list(_terms(text))
+        numbers = (figure for figure in self.figures if not (figure.doubtful or figure.is_month))
+        return list(_terms(_without(self.text, numbers)))
+
+
+def _without(text: str, figures: Iterable[Figure]) -> str:
+    for figure in figures:
+        text = text[: figure.start] + " " * (figure.end - figure.start) + text[figure.end :]
+    return text
 
 
 def _terms(text: str) -> Iterator[tuple[int, str, float]]:
