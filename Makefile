@@ -4,6 +4,9 @@ SITE := shared/stepwell/web/index.html
 WEB_SOURCES := $(shell find web -name node_modules -prune -o -type f ! -name schema.d.ts -print)
 LAYERS := core search documents
 
+# The tests start the command many times, and each start would compile the package anew.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: setup sandbox run test lint format lock bench-setup
 
 setup: .venv/installed $(SITE) sandbox
@@ -27,7 +30,7 @@ run: setup
 
 test: setup
 	npm --prefix web test
-	$(BIN)/pytest -n 3 --dist loadfile $(ARGS)
+	$(BIN)/pytest -n 3 --dist loadgroup --no-loadscope-reorder $(ARGS)
 
 lint: setup
 	$(BIN)/ruff check .

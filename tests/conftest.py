@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -17,6 +18,9 @@ os.environ |= {
     "HF_HUB_DISABLE_TELEMETRY": "1",
 }
 
+# Every library and test stays in memory here, so frequent collections cost a tenth of the run.
+gc.set_threshold(50_000)
+
 pytest_plugins = [
     f"tests.support.{name}"
     for name in ("cloud", "provider", "stack", "harness", "tools", "shelf", "sandbox")
@@ -25,6 +29,19 @@ pytest_plugins = [
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="Fail a test that would be skipped.")
+    parser.addoption("--thorough", action="store_true", help="Also run the tests marked so.")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(config, items):
+    """A file's tests share a process, and so do all that share an OpenSearch server."""
+    for item in items:
+        group = item.path.parent if item.path.parent.name == "index" else item.path
+        item.add_marker(pytest.mark.xdist_group(group.relative_to(config.rootpath).as_posix()))
+    if not config.getoption("--thorough"):
+        left_out = [item for item in items if item.get_closest_marker("thorough")]
+        config.hook.pytest_deselected(items=left_out)
+        items[:] = [item for item in items if not item.get_closest_marker("thorough")]
 
 
 @pytest.hookimpl(wrapper=True)

@@ -137,7 +137,7 @@ def copy_of_the_project(target):
 
 
 @pytest.mark.timeout(900)
-@pytest.mark.parametrize("source", ["wheel", "git"])
+@pytest.mark.parametrize("source", ["wheel", pytest.param("git", marks=pytest.mark.thorough)])
 def test_an_installed_copy_runs_the_main_job_from_another_folder(
     source, provider, folder, tmp_path_factory
 ):

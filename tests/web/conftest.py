@@ -8,6 +8,12 @@ from playwright.sync_api import expect, sync_playwright
 
 PATIENCE_MS = 60_000
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+MAIN_SCREENS = ("test_chat", "test_collections", "test_shell")
+
+
+def pytest_itemcollected(item):
+    if item.path.stem not in MAIN_SCREENS:
+        item.add_marker(pytest.mark.thorough)
 
 
 # Playwright keeps an event loop running, so it must be gone before any async test starts.
