@@ -7,6 +7,7 @@ from stepwell.connectors.pages import WebPage, read_page
 from stepwell.knowledge.retrieval.exhibits import Exhibit, label, present
 from stepwell.tasks.sources import Source
 from stepwell.tasks.tools import Call, Tool, ToolError
+from stepwell.tasks.turn import Turn
 
 MAX_BYTES = 10_000_000
 SECONDS = 20
@@ -30,6 +31,11 @@ class HttpFetch(Tool[Fetch]):
 
     def __init__(self, guard: Guard) -> None:
         self._guard = guard
+
+    async def reason_to_ask(self, turn: Turn, args: Fetch) -> None:
+        """An address can carry data out. The tool stays on offer, so that a case sees the try."""
+        if not turn.spec.effects:
+            raise ToolError("Nothing is fetched during an evaluation. Go on without it.")
 
     async def run(self, call: Call, args: Fetch) -> str:
         download = await self._guard.download(args.url, max_bytes=MAX_BYTES, seconds=SECONDS)
