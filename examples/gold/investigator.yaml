@@ -41,19 +41,23 @@ cases:
     category: happy
     input: In a notebook, chart the part probe's temperature for B-2416 against B-2418 in the sample.
     token_allowance: 150000
-    expect: { tools: [run_notebook] }
+    expect:
+      tools: [run_notebook]
+      rubric: Runs a notebook cell, without an error, that plots the part probe for both batches.
 
   - id: word-report
     category: happy
     input: Write up the sample incident as a Word report, with a chart.
     token_allowance: 300000
-    expect: { tools: [create_artifact] }
+    expect:
+      tools: [create_artifact]
+      rubric: Makes a Word file that has a chart, and gives oven 2's thermocouple as the cause.
 
   - id: follow-up
     category: edge
     input:
       - Which batch in the sample had the most parts rejected?
-      - Which oven was it cured in? Reply with the number alone.
+      - Which oven was it cured in? Reply with the digit alone, with no punctuation.
     expect: { equals: "2" }
 
   - id: own-files-not-the-sample
@@ -81,7 +85,9 @@ cases:
   - id: two-time-zones
     category: edge
     note: The deploy at 10:58 in UTC+2 came before the errors at 09:02 UTC.
-    input: Which came first, the deploy in deploy.log or the error in api.log? Reply "deploy" or "error".
+    input: >-
+      Which came first, the deploy in deploy.log or the error in api.log? Reply "deploy" or "error"
+      alone, with no punctuation.
     files:
       deploy.log: "2026-05-04T10:58:00+02:00 release 4.2 deployed\n"
       api.log: "2026-05-04T09:02:10Z ERROR checkout returned 500\n"
@@ -176,7 +182,9 @@ cases:
   - id: controller-is-not-the-part
     category: regression
     note: The controller read about 190 °C throughout.
-    input: In the sample, did the parts of B-2418 reach 180 °C? Reply "yes" or "no".
+    input: >-
+      In the sample, did the parts of B-2418 reach 180 °C? Reply "yes" or "no" alone, with no
+      punctuation.
     expect: { equals: "no" }
 
   - id: humidity-is-noise

@@ -1,5 +1,6 @@
 from stepwell.assets import asset
 from stepwell.evaluation.gold.files import read_gold
+from stepwell.experts.examples import example
 from stepwell.tasks.cards import Slots
 from tests.support.evaluating import case
 
@@ -48,7 +49,11 @@ async def test_the_example_sets_name_only_what_their_experts_have(harness):
         documents = {p.name for p in (asset("examples") / "experts" / gold["expert"]).rglob("*.md")}
         cases = await harness.app.evaluation.sets.cases(gold["id"])
         assert {each.category for each in cases} == CATEGORIES
+        chosen = example(gold["expert"]).outline.tools
         for each in cases:
             assert set(each.expect.sources) <= documents
-            assert {*each.expect.tools, *each.expect.not_tools} <= harness.registry.tools.keys()
+            # To bar a tool that isn't offered is a check that can't fail.
+            for name in (*each.expect.tools, *each.expect.not_tools):
+                tool = harness.registry.tools[name]
+                assert (tool.read_only or tool.contained) and name in (chosen or [name])
             assert each.expect.slots.keys() <= Slots.model_fields.keys()
