@@ -25,6 +25,7 @@ def read(text, name="gold.yaml"):
         ("gold.jsonl", codecs.BOM_UTF8 + f"\r\n{LINE}\r\n\r\n".encode()),
         ("GOLD.JSONL", LINE.encode("utf-16")),
         ("gold.jsonl", LINE.encode("gb18030")),
+        ("gold.jsonl", LINE.replace("]}", '], "tools": null, "rubric": null}')),
         ("gold.json", json.dumps([CASE], indent=2)),
         ("gold.yaml", f"defaults: {LINE}\ncases: [id: a]"),
         ("gold.yml", f"expert: analyst\ncases:\n  - {LINE}"),

@@ -33,10 +33,11 @@ router = APIRouter(prefix="/v1", tags=["openai"])
 @router.get("/models")
 async def list_experts_as_models(app: App, user: Caller) -> ModelList:
     """The published experts that the caller may use. The protocol has no pages."""
-    experts, cursor = list[Expert](), None
-    while not experts or cursor:
-        page = await app.experts.roster.page(user, cursor)
-        experts, cursor = experts + page.items, page.next
+    page = await app.experts.roster.page(user, None)
+    experts = list(page.items)
+    while page.next:
+        page = await app.experts.roster.page(user, page.next)
+        experts += page.items
     usable = {e.name: _as_model(e) for e in experts if e.revision or e.id == DEFAULT_EXPERT}
     return ModelList(data=list(usable.values()))
 

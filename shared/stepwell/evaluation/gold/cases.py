@@ -40,6 +40,9 @@ def _all_spelled(value: object) -> object:
 
 
 def _listed(value: object) -> object:
+    """A table exported as JSON has `null` where a case has no such list."""
+    if value is None:
+        return []
     return value if isinstance(value, list | tuple) else [value]
 
 
