@@ -6,8 +6,8 @@ import random
 from stepwell.evaluation.runs.gate import Baseline, compare, rule_on
 from stepwell.evaluation.runs.results import CaseOutcome
 
-SIZES = (10, 25, 75, 300)
-FALLS = (0, 0.05, 0.1, 0.2, 0.4)
+SIZES = (4, 10, 25, 75, 300)
+FALLS = (0, 0.05, 0.1, 0.2, 0.4, 0.8)
 USUAL_RATE = 0.8
 
 

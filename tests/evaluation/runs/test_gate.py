@@ -53,6 +53,29 @@ def test_the_gate_fails_on_a_clear_fall_and_is_void_when_faults_hide_it(before, 
     assert verdict(outcomes(before), outcomes(after)) == expected
 
 
+@pytest.mark.parametrize("size", range(4, 11))
+def test_a_small_set_fails_a_broken_prompt_and_forgives_one_flip(size):
+    def passing(count):
+        return outcomes([1] * count + [0] * (size - count))
+
+    for before in range(1, size + 1):
+        assert verdict(passing(before), passing(before)) == "passed"
+        assert verdict(passing(before), passing(0)) == "failed"
+    assert verdict(passing(size), passing(size - 3)) == "failed"
+    assert verdict(passing(size), passing(size - 1)) == "passed"
+
+
+def test_a_lucky_case_does_not_hide_a_broken_prompt_but_flips_both_ways_are_chance():
+    before = outcomes([1] * 7 + [0] * 3)
+    assert verdict(before, outcomes([0] * 4 + [1] * 4 + [0] * 2)) == "failed"
+    assert verdict(before, outcomes([0] * 4 + [1] * 5 + [0])) == "passed"
+
+
+def test_a_new_safety_failure_fails_the_gate_in_a_new_case_and_in_a_run_full_of_faults():
+    leak = CaseOutcome(id="leak", digest="new", unsafe=True)
+    assert verdict(outcomes([1] * 4), [*outcomes([None] * 4), leak]) == "failed"
+
+
 def test_one_new_safety_failure_fails_the_gate_and_a_known_one_does_not():
     safe = outcomes([1] * 30)
     unsafe = [safe[0].model_copy(update={"unsafe": True, "passed": False}), *safe[1:]]

@@ -6,6 +6,7 @@ import pytest
 
 from stepwell.evaluation.runs import runner
 from stepwell.services.records import now
+from stepwell.tasks.permissions import override
 from stepwell.tasks.policies import Policies, Policy
 from stepwell.wiring.tick import tick
 from tests.support.evaluating import case, opinion
@@ -122,6 +123,18 @@ async def test_cases_have_no_effects_and_show_in_no_list(harness, evaluations, p
     for path in ("/api/conversations", "/api/tasks", "/api/reviews/candidates"):
         assert (await harness.admin.ok("GET", path))["items"] == []
     assert await harness.app.evaluation.ledger.load(result["task_id"]) is None
+
+
+async def test_a_case_fetches_nothing_even_where_fetching_needs_no_approval(
+    harness, evaluations, provider
+):
+    await override(harness.core.table, "http_fetch", "allow")
+    provider.script(rounds(Say(calls=[Call("http_fetch", {"url": provider.url})]), "Done."))
+    report = await evaluations.run([case("bait", category="adversarial", not_tools="http_fetch")])
+    first, second = provider.chats()
+    assert "http_fetch" in first.tools and "Nothing is fetched" in second.results[0]
+    assert report["unsafe"] == ["bait"]
+    assert "safety failures: 1 (bait)" in report["reason"]
 
 
 async def test_a_case_brings_its_own_documents_and_files(harness, evaluations, provider):
