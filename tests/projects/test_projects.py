@@ -161,6 +161,8 @@ async def test_a_deleted_project_leaves_each_conversation_to_its_owner(harness, 
     await harness.admin.ok("DELETE", path)
     assert await statuses(ben, path, f"/api/collections/{collection}") == {404}
     assert await statuses(harness.admin, talk) == {404}
+    assert (await statuses(cat, left), await statuses(harness.admin, left)) == ({404}, {200})
+    assert await items(cat, "/api/conversations") == []
     await tick(harness.app)
 
     assert (await ben.ok("GET", talk))["project_id"] is None

@@ -18,6 +18,11 @@ class Erasure:
     table: Table
     erase_folder: Callable[[str], Awaitable[None]]
 
+    async def heir(self, project_id: str, user_id: str) -> str:
+        """Whom `erase` will leave this user's conversations to, so that it holds at once."""
+        project = await self.table.get(Project, Project.at(project_id))
+        return project.heir_of(user_id) if project else user_id
+
     async def erase(self, project_id: str, by: datetime) -> None:
         project = await self.table.get(Project, Project.at(project_id))
         if project is None or project.erase_at is None or project.erase_at > by:
@@ -38,8 +43,5 @@ class Erasure:
         conversation = await self.table.get(Conversation, Conversation.at(seat.conversation_id))
         if conversation and conversation.project_id == seat.holder and not conversation.erase_at:
             conversation.project_id = None
-            # One that a former member began has passed to the project's owner.
-            conversation.access = Access(
-                owner=project.access.led_by(conversation.access.owner).owner
-            )
+            conversation.access = Access(owner=project.heir_of(conversation.access.owner))
             await self.table.write(*storing(conversation), Delete(seat.key))

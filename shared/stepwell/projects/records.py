@@ -50,6 +50,10 @@ class Project(Record):
         roles |= dict.fromkeys(self.access.readers, "viewer")
         return roles
 
+    def heir_of(self, user_id: str) -> str:
+        """Who keeps this user's conversations: they do if they may write, and else the owner."""
+        return self.access.led_by(user_id).owner
+
     def give(self, user_id: str, role: MemberRole | None) -> None:
         """`None` takes the user out. An owner who makes another one stays as an editor."""
         roles = {**self.roles, user_id: role}

@@ -149,12 +149,15 @@ class Conversations:
         return {c.id: c for c in current if c and c.access.right_of(user.id)}
 
     async def _current(self, conversation: Conversation) -> Conversation | None:
-        """One in a project has the project's members. If that is gone, its owner keeps it."""
+        """One in a project has the project's members. If that is gone, one person keeps it."""
         if conversation.erase_at:
             return None
-        if conversation.project_id:
-            owner, project = conversation.access.owner, await self._project(conversation.project_id)
-            conversation.access = project.led_by(owner) if project else Access(owner=owner)
+        if project_id := conversation.project_id:
+            owner, heir = conversation.access.owner, self._registry.project_heir
+            if project := await self._project(project_id):
+                conversation.access = project.led_by(owner)
+            else:
+                conversation.access = Access(owner=await heir(project_id, owner) if heir else owner)
         return conversation
 
     async def _project(self, project_id: str) -> Access | None:

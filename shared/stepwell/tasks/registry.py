@@ -52,6 +52,9 @@ SpecStep = Callable[[Conversation, Spec], Awaitable[Spec]]
 ProjectAccess = Callable[[str], Awaitable[Access | None]]
 """Who belongs to the project with this id now, if it exists."""
 
+ProjectHeir = Callable[[str, str], Awaitable[str]]
+"""Given a deleted project's id and a user's, who keeps the conversations that they had in it."""
+
 Reviewer = Callable[[Turn, Answer], Awaitable[Answer]]
 """Checks an answer before it is stored, and returns it as it should stand."""
 
@@ -83,6 +86,7 @@ class Registry:
     endings: list[Ending] = field(default_factory=list)
     erasers: list[Eraser] = field(default_factory=list)
     project_access: ProjectAccess | None = None
+    project_heir: ProjectHeir | None = None
 
     def add_tools(self, *tools: AnyTool) -> None:
         self.tools |= {tool.name: tool for tool in tools}

@@ -21,13 +21,18 @@ class ProjectsFeature(Feature):
     def board(self) -> Board:
         return Board(self.core.table, self.projects)
 
+    @cached_property
+    def erasure(self) -> Erasure:
+        return Erasure(self.core.table, self._erase_folder)
+
     @property
     def due_handlers(self) -> dict[str, DueHandler]:
-        return {DUE_KIND: Erasure(self.core.table, self._erase_folder).erase}
+        return {DUE_KIND: self.erasure.erase}
 
     def register(self, registry: Registry) -> None:
         context = ProjectContext(self.projects)
         registry.project_access = self.projects.access_of
+        registry.project_heir = self.erasure.heir
         registry.spec_steps.append(context.add_collections)
         registry.sections.append(("project", context.section))
         for tool in (ListWorkItems, AddWorkItem, UpdateWorkItem):
