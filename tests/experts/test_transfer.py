@@ -79,6 +79,14 @@ async def test_a_refused_folder_leaves_no_collection(harness):
     assert await collections(harness.admin) == []
 
 
+async def test_a_faulty_second_table_is_named_and_leaves_no_first_catalog(harness):
+    tables = {"clerk/catalogs/parts.csv": "id,kg\nA,2\n", "clerk/catalogs/tools.csv": ""}
+    reply = await upload(harness.admin, IMPORT, FOLDER | DOCUMENTS | tables)
+    assert reply.status_code == 422 and "catalogs/tools.csv: " in reply.text
+    assert (await harness.admin.ok("GET", "/api/catalogs"))["items"] == []
+    assert await collections(harness.admin) == []
+
+
 @pytest.mark.parametrize(
     ("files", "fault"),
     [

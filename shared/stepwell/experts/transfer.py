@@ -1,29 +1,22 @@
 """Importing an expert from its folder, and exporting it as one."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
-from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from stepwell.accounts.access import Access
 from stepwell.accounts.users import User
-from stepwell.errors import Conflict
+from stepwell.catalog.library.library import Library as CatalogLibrary
+from stepwell.errors import Conflict, Invalid, NotFound
 from stepwell.experts.authoring import Authoring
+from stepwell.experts.bundled import Bundled
 from stepwell.experts.composing import Composer
 from stepwell.experts.definition import Definition, Outline
 from stepwell.experts.folder import ExpertFolder
-from stepwell.experts.packing.packs import digest_of
 from stepwell.experts.records import Expert
 from stepwell.experts.roster import Roster
 from stepwell.experts.skills.library import SkillLibrary
 from stepwell.experts.sources import Sources
-from stepwell.knowledge.library.intake import Incoming
 from stepwell.knowledge.library.library import Library
-
-AddCatalog = Callable[[User, str, str, bytes], Awaitable[str]]
-"""Imports a table for this user, with this name, file name and content. Returns its id."""
-
-DOCUMENTS = "documents"
 
 
 class Imported(NamedTuple):
@@ -42,7 +35,7 @@ class Transfer:
         sources: Sources,
         skills: SkillLibrary,
         library: Library,
-        add_catalog: AddCatalog,
+        catalogs: CatalogLibrary,
     ) -> None:
         self._roster = roster
         self._authoring = authoring
@@ -50,7 +43,7 @@ class Transfer:
         self._sources = sources
         self._skills = skills
         self._library = library
-        self._add_catalog = add_catalog
+        self._catalogs = catalogs
 
     async def take_in(self, user: User, folder: ExpertFolder, *, replace: bool) -> Imported:
         """With `replace`, it becomes the next revision of the user's expert of that name."""
@@ -62,23 +55,28 @@ class Transfer:
             )
         outline = await self._readable(user, folder.outline)
         left_out = len(folder.outline.sources) - len(outline.sources)
+        bundled = Bundled(self._library, self._catalogs, user, folder)
 
         async def define(expert: Expert, _: Definition | None = None) -> Definition:
             composed = await self._composer.compose(user, expert.id, outline, None, folder.skills)
             definition = await self._composer.with_files(expert.id, composed, folder.files)
-            # Last, so that a folder that is refused leaves no collection behind.
-            catalogs = await self._catalogs(user, expert, folder)
-            collections = await self._collection(user, expert, folder)
-            bundled = {
+            # Last, since documents that join an earlier import's collection aren't taken back.
+            catalogs = await bundled.catalogs(expert)
+            collections = await bundled.collections(expert)
+            sources = {
                 "collections": tuple(dict.fromkeys((*collections, *outline.collections))),
                 "catalogs": tuple(dict.fromkeys((*catalogs, *outline.catalogs))),
             }
-            return definition.model_copy(update=bundled)
+            return definition.model_copy(update=sources)
 
-        if known:
-            expert = await self._authoring.revise(user, known.id, define, publish=True)
-        else:
-            expert = await self._authoring.create(user, define, publish=True)
+        try:
+            if known:
+                expert = await self._authoring.revise(user, known.id, define, publish=True)
+            else:
+                expert = await self._authoring.create(user, define, publish=True)
+        except (Invalid, Conflict, NotFound):
+            await bundled.take_back()
+            raise
         return Imported(expert, left_out)
 
     async def give_out(self, user: User, name_or_id: str) -> ExpertFolder:
@@ -97,26 +95,3 @@ class Transfer:
 
     async def _readable(self, user: User, outline: Outline) -> Outline:
         return await self._sources.narrowed(Access(owner=user.id), outline)
-
-    async def _collection(self, user: User, expert: Expert, folder: ExpertFolder) -> list[str]:
-        if not folder.documents:
-            return []
-        collections, name = self._library.collections, f"{folder.outline.name} documents"
-        collection = await collections.load(expert.imported.get(DOCUMENTS, ""))
-        collection = collection or await collections.create(user, name)
-        files = [Incoming.of(path, content) for path, content in folder.documents.items()]
-        await self._library.intake.add(collection, user.id, files)
-        expert.imported[DOCUMENTS] = collection.id
-        return [collection.id]
-
-    async def _catalogs(self, user: User, expert: Expert, folder: ExpertFolder) -> list[str]:
-        """A table that an earlier import brought, and that is still there, isn't added again."""
-        earlier = tuple(made for key, made in expert.imported.items() if key != DOCUMENTS)
-        named = folder.outline.model_copy(update={"collections": (), "catalogs": earlier})
-        still_there, ids = (await self._readable(user, named)).catalogs, list[str]()
-        for path, content in folder.catalogs.items():
-            key, file = digest_of({path: content}), PurePosixPath(path)
-            if expert.imported.get(key) not in still_there:
-                expert.imported[key] = await self._add_catalog(user, file.stem, file.name, content)
-            ids.append(expert.imported[key])
-        return ids

@@ -52,7 +52,7 @@ class ExpertsFeature(Feature):
             sources=self.sources,
             skills=self.skills,
             library=self.app.knowledge.library,
-            add_catalog=self.app.catalog.library.intake.install,
+            catalogs=self.app.catalog.library,
         )
 
     @property
