@@ -54,7 +54,7 @@ class Playing:
         """The skills that the model is told of, and may load by itself."""
         spec, part = turn.spec, await self._part(turn)
         chosen = spec.tools is None or LOAD_SKILL in spec.tools
-        return part.skills if chosen and spec.permissions.get(LOAD_SKILL) != "deny" else {}
+        return part.skills if chosen and LOAD_SKILL not in turn.denied else {}
 
     async def _callable(self, turn: Turn) -> Mapping[str, Edition]:
         """A person may also call any skill of their library, with any expert."""

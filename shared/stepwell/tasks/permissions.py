@@ -29,6 +29,10 @@ class ToolRules(Record):
         chosen = [p for p in (self.overrides.get(tool.name), spec.permissions.get(tool.name)) if p]
         return max(chosen, key=_BY_STRICTNESS.index, default=tool.permission)
 
+    def denied(self, spec: Spec) -> frozenset[str]:
+        chosen = (*self.overrides.items(), *spec.permissions.items())
+        return frozenset(name for name, permission in chosen if permission == "deny")
+
 
 async def load_rules(table: Table) -> ToolRules:
     return await table.get(ToolRules, ToolRules().key) or ToolRules()

@@ -37,3 +37,5 @@ class Turn:
     """What this task has recorded so far. Only the engine adds to it."""
     evidence: Evidence
     emit: Callable[[Event], None]
+    denied: frozenset[str] = frozenset()
+    """The tools that an admin or the expert has switched off. Tell the model nothing of them."""

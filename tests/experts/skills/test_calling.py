@@ -77,6 +77,15 @@ async def test_with_every_skill_off_there_is_no_tool_to_load_one(harness, provid
     assert "load_skill" not in str(provider.chats()[-1].body)
 
 
+async def test_when_an_admin_denies_loading_only_a_slash_brings_a_skill(harness, provider):
+    await add_skill(harness.admin)
+    await harness.admin.ok("PUT", "/api/tools/load_skill", permission="deny")
+    await harness.ask("/refunds")
+    request = provider.chats()[-1]
+    assert "Decide a refund" not in request.system and "load_skill" not in request.tools
+    assert BODY in request.question
+
+
 async def test_a_shared_conversation_draws_on_no_private_skill(harness, provider):
     admin, member = harness.admin, await harness.member()
     await add_skill(admin)

@@ -68,6 +68,7 @@ class Assembly:
             transcript=journal.transcript,
             evidence=journal.evidence,
             emit=journal.emit,
+            denied=rules.denied(spec),
         )
         return Agent(
             turn=turn,
