@@ -2,6 +2,7 @@ import asyncio
 
 import pytest
 
+from stepwell.accounts.meter import UserMeter
 from stepwell.memory.records import Fact
 from stepwell.models.tokens import estimate_tokens
 from stepwell.services.writes import Put
@@ -132,6 +133,24 @@ async def test_recall_needs_no_embedder_and_records_no_facts_text(harness, provi
     task = await harness.ask("Which instrument do I play?")
     assert "oboe" in provider.chats()[-1].system
     assert "oboe" not in str(await harness.admin.steps(task["id"]))
+
+
+async def test_the_model_is_asked_while_the_cost_of_recall_is_still_being_written(
+    harness, provider, monkeypatch
+):
+    await crowd(harness)
+    record, order = UserMeter.record, []
+
+    async def slow(meter, usage):
+        while not provider.chats():
+            await asyncio.sleep(0.01)
+        await record(meter, usage)
+        order.append(usage.role)
+
+    monkeypatch.setattr(UserMeter, "record", slow)
+    task = await harness.ask("Who stocks valves?")
+    assert "embed" in order and task["status"] == "completed"
+    assert order.count("embed") == sum("input" in request.body for request in provider.requests)
 
 
 async def test_memory_that_is_switched_off_is_neither_read_nor_written(harness, provider):

@@ -1,8 +1,8 @@
 """The one way to a model. A caller names a role, and the gateway finds who serves it."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Sequence
-from contextlib import aclosing
+from collections.abc import AsyncGenerator, AsyncIterator, Sequence
+from contextlib import aclosing, asynccontextmanager
 from dataclasses import replace
 from typing import TypeVar
 
@@ -73,6 +73,17 @@ class Models:
         self._loading = asyncio.Lock()
         self._loaded: Routing | None = None
         self._transcripts = Transcripts(self.read_image)
+        self._unsettled: list[asyncio.Task[None]] | None = None
+
+    @asynccontextmanager
+    async def settling_later(self) -> AsyncIterator[None]:
+        """Inside, embedding and reranking return before their cost is written. Its end waits."""
+        unsettled = self._unsettled = []
+        try:
+            yield
+        finally:
+            self._unsettled = None
+            await asyncio.shield(asyncio.gather(*unsettled))
 
     def stream(
         self, role: Role, request: ChatRequest, *, like: Role | None = None
@@ -179,7 +190,7 @@ class Models:
         return (await self._reply(ask)).message.content.strip()
 
     async def _till(self) -> Till:
-        return Till(await self._routing(), self._meter, self._on_usage)
+        return Till(await self._routing(), self._meter, self._on_usage, self._unsettled)
 
     async def _routing(self) -> Routing:
         async with self._loading:

@@ -51,6 +51,8 @@ class Till:
     routing: Routing
     meter: Meter
     on_usage: UsageListener | None
+    unsettled: list[asyncio.Task[None]] | None = None
+    """If given, a search goes on while its cost is written, and the list's owner waits for that."""
 
     @asynccontextmanager
     async def billing(
@@ -68,8 +70,12 @@ class Till:
                 if usage and self.on_usage:
                     self.on_usage(usage)
             finally:
-                # A stopped task has still spent the money.
-                await asyncio.shield(self._settle(endpoint, reservation, usage))
+                settling = asyncio.create_task(self._settle(endpoint, reservation, usage))
+                # The next call may need what a reservation holds.
+                if self.unsettled is None or reservation or endpoint.kind == "chat":
+                    await asyncio.shield(settling)  # A stopped task has still spent the money.
+                else:
+                    self.unsettled.append(settling)
 
     async def _reserve(
         self, endpoint: Endpoint, size: Callable[[], Tokens], bill: Bill

@@ -46,7 +46,8 @@ class Moves:
             agent = await self._assembly.agent(journal, self._deadline)
             if first:
                 await notify(agent.observers, lambda seen: seen.task_started(agent.turn))
-            await work(agent)
+            async with agent.turn.models.settling_later():
+                await work(agent)
 
         try:
             await journal.guard(begin(), stoppable=move != "finish")
