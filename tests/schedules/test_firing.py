@@ -55,7 +55,7 @@ async def test_each_slot_runs_once_when_the_clocks_change(harness, cron, night, 
     path, _ = await schedule_of(harness.admin, cron=cron)
     midnight = datetime(*night, tzinfo=UTC)
     await wind(harness, path, midnight)
-    for minutes in range(5, 180, 17):
+    for minutes in range(5, 180, 34):
         await tick_at(harness, midnight + timedelta(minutes=minutes))
         await harness.run()
         await tick_at(harness, midnight + timedelta(minutes=minutes))

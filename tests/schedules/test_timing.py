@@ -20,10 +20,10 @@ CRONS = ["30 2 * * *", "30 1 * * *", "0 0 * * *", "0,30 1-3 * * *", "*/20 * * * 
 
 @pytest.mark.parametrize(("zone", "change"), CHANGES)
 def test_the_slots_are_the_same_whenever_they_are_asked_for(zone, change):
-    chance, start = random.Random(5), change - timedelta(days=2)
+    chance, start = random.Random(5), change - timedelta(hours=27)
     for cron in CRONS:
         timing = Timing(cron=cron, timezone=zone)
-        slots = list(takewhile(lambda s: s < change + timedelta(days=2), timing.after(start)))
+        slots = list(takewhile(lambda s: s < change + timedelta(hours=27), timing.after(start)))
         for _ in range(25):
             moment = change + timedelta(seconds=chance.uniform(-7200, 7200))
             assert timing.first_after(moment) == min(s for s in slots if s > moment)
