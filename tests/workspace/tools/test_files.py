@@ -1,5 +1,8 @@
+import docx
+
 from stepwell.models.gateway import Models
 from stepwell.models.messages import ModelProfile
+from tests.knowledge.reading.files import drawn, saved
 from tests.support.desk import Desk
 
 CSV = "城市,销量\r\n北京,12\r\n上海,30\r\n广州,7\r\n"
@@ -24,11 +27,21 @@ async def test_the_agent_is_told_of_the_files_and_works_on_them(desk):
 
 
 async def test_text_is_read_as_it_was_saved(desk):
-    encodings = ["utf-8-sig", "utf-16", "gb18030"]
+    encodings = ["utf-8-sig", "utf-16", "utf-16-le", "gb18030"]
     for encoding in encodings:
         await desk.put(encoding, CSV.encode(encoding))
     results = await desk.agent(*(("read_file", {"path": encoding}) for encoding in encodings))
-    assert [result.splitlines()[1:] for result in results] == [CSV.splitlines()] * 3
+    assert [result.splitlines()[1:] for result in results] == [CSV.splitlines()] * 4
+
+
+async def test_a_pdf_and_a_word_file_are_read_with_no_sandbox(desk):
+    letter = docx.Document()
+    letter.add_heading("Notice")
+    await desk.put("a.docx", saved(letter))
+    await desk.put("b.pdf", drawn(lambda page: page.drawString(72, 700, "The oven ran cold.")))
+    word, pdf = await desk.agent(*(("read_file", {"path": path}) for path in ("a.docx", "b.pdf")))
+    assert word.endswith("\n# Notice")
+    assert pdf.endswith("\nThe oven ran cold.")
 
 
 async def test_a_long_file_is_read_in_pages_and_a_binary_one_not_at_all(desk):
@@ -56,6 +69,13 @@ async def test_the_agent_must_read_a_persons_edit_before_it_writes_over_it(desk)
     assert "nothing was written" in refused
     assert "version 3" in saved
     assert await desk.get("plan.md") == b"final, with my edit"
+
+
+async def test_a_write_that_finds_its_own_bytes_as_after_a_crash_is_no_conflict(desk):
+    for text in (b"draft", b"final"):
+        await desk.put("plan.md", text)
+    [result] = await desk.agent(("write_file", {"path": "plan.md", "content": "final"}))
+    assert result == "plan.md (version 2, 5 B) is saved."
 
 
 async def test_a_projects_folder_is_shared_by_its_conversations_alone(desk, harness, provider):

@@ -2,16 +2,12 @@
 
 import re
 
-from stepwell.knowledge.reading.types import Unreadable
 from stepwell.tasks.tools import A, Tool, ToolError
 from stepwell.tasks.turn import Turn
 from stepwell.workspace.files.folder import Folder
 from stepwell.workspace.files.folders import OF_PROJECT, FolderAccess
 from stepwell.workspace.files.paths import PROJECT
 from stepwell.workspace.files.records import Entry
-
-MAX_TEXT_BYTES = 20_000_000
-_UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 
 
 class FileTool(Tool[A]):
@@ -27,22 +23,6 @@ async def existing_file(folder: Folder, path: str) -> Entry:
         fault = "is a folder" if entry else "doesn't exist"
         raise ToolError(f"{path} {fault}. `list_files` shows what is there.")
     return entry
-
-
-async def text_of(folder: Folder, entry: Entry) -> str:
-    from stepwell.knowledge.reading.decoding import decode
-
-    assert entry.content
-    advice = "Work on it with `exec`."
-    if entry.size > MAX_TEXT_BYTES:
-        raise ToolError(f"{entry.path} is too large to read ({size_of(entry)}). {advice}")
-    data = await folder.bytes_of(entry.content)
-    if b"\0" in data[:8000] and not data.startswith(_UTF16_MARKS):
-        raise ToolError(f"{entry.path} isn't text ({size_of(entry)}). {advice}")
-    try:
-        return decode(data)
-    except Unreadable as error:
-        raise ToolError(f"{entry.path} can't be read as text. {error} {advice}") from error
 
 
 def size_of(entry: Entry) -> str:

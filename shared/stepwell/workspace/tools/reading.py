@@ -1,5 +1,6 @@
 """`read_file`."""
 
+import asyncio
 from contextlib import suppress
 from itertools import accumulate
 
@@ -7,11 +8,16 @@ from pydantic import BaseModel, Field
 
 from stepwell.accounts.access import Right
 from stepwell.errors import Invalid
+from stepwell.knowledge.reading import Unreadable, formats, read
+from stepwell.knowledge.reading.signs import Specimen
 from stepwell.tasks.tools import Call, ToolError
 from stepwell.workspace.notebooks.document import SUFFIX, Notebook
-from stepwell.workspace.tools.base import FileTool, existing_file, heading, text_of
+from stepwell.workspace.tools.base import FileTool, existing_file, heading, size_of
 
+MAX_BYTES = 20_000_000
 PAGE_CHARACTERS = 20_000
+DOCUMENTS = [formats.named(name) for name in ("pdf", "docx", "pptx", "xlsx", "epub")]
+ADVICE = "Work on it with `exec`."
 
 
 class FilePart(BaseModel):
@@ -20,7 +26,7 @@ class FilePart(BaseModel):
 
 
 class ReadFile(FileTool[FilePart]):
-    """Reads a text file from the conversation's folder."""
+    """Reads a text, PDF or Office file from the conversation's folder."""
 
     name = "read_file"
     arguments = FilePart
@@ -29,12 +35,29 @@ class ReadFile(FileTool[FilePart]):
     async def run(self, call: Call, args: FilePart) -> str:
         folder, path = await self._access.locate(call.turn, args.path, Right.READ)
         entry = await existing_file(folder, path)
-        text = await text_of(folder, entry)
-        if path.lower().endswith(SUFFIX):
-            with suppress(Invalid):  # A broken one is shown as it is, to be mended.
-                text = Notebook.parse(text.encode()).as_text()
+        if entry.size > MAX_BYTES:
+            raise ToolError(f"{path} is too large to read ({size_of(entry)}). {ADVICE}")
+        assert entry.content
+        try:
+            text = await _text_of(Specimen(await folder.bytes_of(entry.content), path))
+        except Unreadable as error:
+            raise ToolError(f"{path} can't be read. {error} {ADVICE}") from error
         room = min(PAGE_CHARACTERS, call.turn.profile.window // 2)
         return f"{heading(entry)}\n{_page(text, args.line, room)}"
+
+
+async def _text_of(file: Specimen) -> str:
+    from stepwell.knowledge.reading.decoding import decode
+
+    if any(format.sign(file) for format in DOCUMENTS):
+        return (await read(file.data, file.name)).markdown
+    if b"\0" in file.head and not file.is_text:
+        raise Unreadable("It isn't text.")
+    text = await asyncio.to_thread(decode, file.data)
+    if file.name.lower().endswith(SUFFIX):
+        with suppress(Invalid):  # A broken one is shown as it is, to be mended.
+            return Notebook.parse(text.encode()).as_text()
+    return text
 
 
 def _page(text: str, first: int, room: int) -> str:

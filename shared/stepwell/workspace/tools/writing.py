@@ -1,5 +1,7 @@
 """`write_file`, `edit_file`, `move_file` and `delete_file`."""
 
+import hashlib
+
 from pydantic import BaseModel, Field
 
 from stepwell.accounts.access import Right
@@ -42,19 +44,22 @@ class WriteFile(FileTool[Written]):
 
     async def run(self, call: Call, args: Written) -> str:
         folder, path = await self._access.locate(call.turn, args.path, Right.WRITE)
-        before = await folder.find(path)
-        if before and before.content and _has_unseen_edits(call.turn, before):
+        before, data = await folder.find(path), args.content.encode()
+        if before and _would_lose_edits(call.turn, before, data):
             raise ToolError(
                 f"Someone changed {shown(before)}, and you haven't seen their version, so "
                 "nothing was written. Read it, then write it again with their changes kept."
             )
         expect = before.tag if before else ABSENT
-        entry = await folder.write(path, args.content.encode(), AGENT, expect=expect)
+        entry = await folder.write(path, data, AGENT, expect=expect)
         replaced = before and before.version < entry.version
         return f"{heading(entry)} is saved.{' The version before is kept.' if replaced else ''}"
 
 
-def _has_unseen_edits(turn: Turn, entry: Entry) -> bool:
+def _would_lose_edits(turn: Turn, entry: Entry, data: bytes) -> bool:
+    # A call that is repeated after a crash finds its own bytes, in a version that it never saw.
+    if entry.content is None or entry.content.sha256 == hashlib.sha256(data).hexdigest():
+        return False
     seen = version_seen(turn, entry)
     if seen is None:
         return entry.version > 1 and entry.author not in (AGENT, SANDBOX)
