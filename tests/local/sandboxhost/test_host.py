@@ -34,12 +34,22 @@ async def test_an_idle_sandbox_closes():
 
 
 async def test_the_sandbox_unused_for_longest_makes_room(monkeypatch):
-    monkeypatch.setattr(host, "MAX_OPEN", 2)
+    monkeypatch.setattr(host, "KEPT_OPEN", 2)
     monkeypatch.setattr(host, "BUSY_SECONDS", 0)
     async with hosting() as sandboxes:
         for name in "abac":
             await sandboxes.open(name)
         assert [bool(await sandboxes.find(name)) for name in "abc"] == [True, False, True]
+
+
+async def test_sandboxes_that_were_just_used_keep_nobody_waiting_below_the_limit(monkeypatch):
+    for name, value in {"KEPT_OPEN": 1, "MAX_OPEN": 2, "WAIT_SECONDS": 0}.items():
+        monkeypatch.setattr(host, name, value)
+    async with hosting() as sandboxes:
+        first, _ = await sandboxes.open("a"), await sandboxes.open("b")
+        with pytest.raises(Unavailable, match="All 2 sandboxes are in use"):
+            await sandboxes.open("c")
+        await first.ping()
 
 
 async def test_with_no_working_engine_it_says_why_and_what_to_install(tmp_path, monkeypatch):

@@ -15,7 +15,9 @@ from stepwell.errors import Unavailable
 from stepwell.local.sandboxhost.box import Box, Engine
 from stepwell.workspace.sandbox.limits import IDLE_SECONDS, MAX_MESSAGE_BYTES
 
-MAX_OPEN = 8
+KEPT_OPEN = 8
+MAX_OPEN = 24
+"""More than `KEPT_OPEN` are open only while all were used lately."""
 WAIT_SECONDS = 30
 BUSY_SECONDS = 20
 """A sandbox used this lately may be between two steps of one command."""
@@ -91,12 +93,14 @@ class Host:
         return self._boxes[name]
 
     async def _make_room(self) -> None:
-        """Closes the sandbox unused for longest, and waits a while if even that one is busy."""
+        """Closes the sandboxes unused for longest. At the limit, it waits a while for one."""
         gives_up = time.monotonic() + WAIT_SECONDS
-        while len(self._open()) >= MAX_OPEN:
+        while len(self._open()) >= KEPT_OPEN:
             oldest = min(self._boxes.values(), key=lambda box: box.used_at)
             if time.monotonic() - oldest.used_at > BUSY_SECONDS:
                 await oldest.close()
+            elif len(self._boxes) < MAX_OPEN:
+                return
             elif time.monotonic() > gives_up:
                 raise Unavailable(f"All {MAX_OPEN} sandboxes are in use. Try again in a moment.")
             else:
