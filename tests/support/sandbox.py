@@ -13,7 +13,7 @@ from stepwell.local.sandboxhost.host import Host
 from stepwell.workspace.sandbox.hosted import HostedSandboxes
 from stepwell.workspace.sandbox.limits import KEY_NAME, Limits
 
-LIMITS = Limits(memory=700_000_000, disk=40_000_000, processes=30, files=3000)
+LIMITS = Limits(memory=200_000_000, disk=40_000_000, processes=30, files=3000)
 KEY = "sandbox-host-key"
 
 

@@ -6,6 +6,13 @@ import nbformat
 from tests.workspace.sandbox.test_sync import until_running
 
 PATH = "work/study.ipynb"
+# pandas and matplotlib take seconds to load. journeys/test_failed_batch.py draws with them.
+TABLE = """from IPython.display import HTML, Image
+sales = open('sales.csv').read()
+print('read')
+HTML(f'<table>{sales}</table>')"""
+CHART = """open('n.png', 'wb').write(b'\\x89PNG' + sales.encode())
+Image('n.png')"""
 
 
 async def run(bench, source, cell_id):
@@ -20,15 +27,15 @@ async def test_the_agent_and_a_person_share_a_kernel_with_tables_charts_and_erro
     await bench.put("work/sales.csv", "城市,n\n北京,2\n上海,5\n".encode())
     cells = [
         {"type": "markdown", "source": "# Sales"},
-        {"source": "import pandas as pd\nsales = pd.read_csv('sales.csv')\nprint('read')\nsales"},
+        {"source": TABLE},
         {"source": "1 / 0"},
         {"source": "print('never')"},
     ]
     [result] = await bench.agent(("run_notebook", {"path": PATH, "cells": cells}))
-    assert "read\n" in result and "上海" in result and "ZeroDivisionError" in result
+    assert "read\n" in result and "ZeroDivisionError" in result
     assert "never" not in result and "\x1b" not in result
 
-    cell, ended = await run(bench, "sales.plot.bar(y='n').figure.savefig('n.png')", "chart")
+    cell, ended = await run(bench, CHART, "chart")
     [image] = [output["image"] for output in cell["outputs"] if output["type"] == "display"]
     assert base64.b64decode(image.removeprefix("data:image/png;base64,")).startswith(b"\x89PNG")
     assert (cell["execution_count"], ended["saved"]) == (3, ["work/n.png", PATH])
@@ -36,7 +43,7 @@ async def test_the_agent_and_a_person_share_a_kernel_with_tables_charts_and_erro
     stored = nbformat.reads((await bench.get(PATH)).decode(), as_version=4)
     nbformat.validate(stored)
     printed, table = stored.cells[1].outputs
-    assert (printed.text, "<table" in table.data["text/html"]) == ("read\n", True)
+    assert (printed.text, "上海" in table.data["text/html"]) == ("read\n", True)
     assert stored.cells[2].outputs[0].ename == "ZeroDivisionError"
 
 

@@ -9,13 +9,14 @@ async def test_output_is_logged_as_it_comes_and_the_model_learns_how_it_ended(be
 
 
 async def test_runaways_are_stopped_and_the_task_goes_on(bench):
-    hog = "python3 -c \"import time; x = b'x' * 400_000_000; time.sleep(30)\""
+    hog = "python3 -c \"import time; x = b'x' * 110_000_000; time.sleep(30)\""
     loop, flood, greedy, memory, forks, disk, after = await bench.agent(
         ("exec", {"command": "trap '' TERM; while :; do sleep 0.1; done", "timeout": 1}),
         ("exec", {"command": "yes"}),
         ("exec", {"command": "python3 -c 'bytearray(10**10)'"}),
         ("exec", {"command": f"{hog} & {hog}; wait"}),
-        ("exec", {"command": "while :; do sleep 30 & done"}),
+        # Past the watched limit, but short of the kernel's, whose refusal would race the watch.
+        ("exec", {"command": "for n in $(seq 40); do sleep 30 & done; wait"}),
         ("exec", {"command": "head -c 100000000 /dev/zero > big; rm big"}),
         ("exec", {"command": "ls /proc | grep -c '^[0-9]'"}),
     )
