@@ -20,9 +20,10 @@ _NUMBER = re.compile(
     r"(?P<sign>[-−+]?)(?P<currency>[$€£¥￥]?)"
     r"(?P<whole>0|[1-9][0-9]*|[1-9][0-9]{0,2}(?:,[0-9]{3})+)(?P<fraction>\.[0-9]+)?(?P<percent>%?)"
 )
+_SCIENTIFIC = re.compile(r"-?[0-9](?:\.[0-9]+)?[eE][-+][0-9]{2}")
 _DATE = re.compile(r"(?:19|20)\d\d-\d\d-\d\d(?P<time>[ T]\d\d:\d\d(?P<seconds>:\d\d)?)?")
 _DECIMAL_COMMA = re.compile(r"-?[0-9.]+,(?:[0-9]{1,2}|[0-9]{4,})")
-_NO_VALUE = {"", "-", "–", "—", "n/a", "na", *TOTALS}
+_NO_VALUE = {"", "-", "–", "—", "n/a", "na", "nan", *TOTALS}
 
 
 def table_of(header: Sequence[Cell], rows: Sequence[Sequence[Cell]]) -> Table:
@@ -51,6 +52,8 @@ def figure_of(text: str, *, separators: bool = True) -> Figure | None:
                 return Figure(date.fromisoformat(text), "yyyy-mm-dd")
             clock = "hh:mm:ss" if moment["seconds"] else "hh:mm"
             return Figure(datetime.fromisoformat(text), f"yyyy-mm-dd {clock}")
+    if _SCIENTIFIC.fullmatch(text):
+        return Figure(float(text), "0.00E+00")
     found = _NUMBER.fullmatch(text)
     if not found or (not separators and (found["fraction"] or "," in text)):
         return None
