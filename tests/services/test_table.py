@@ -116,3 +116,26 @@ async def test_a_record_from_a_newer_release_is_not_misread(cloud):
     await cloud.table.write(Put(Newer(name="x")))
     with pytest.raises(Unavailable, match="newer"):
         await cloud.table.get(Note, Note(name="x").key)
+
+
+async def test_reads_side_by_side_are_one_request_that_no_caller_can_cancel(cloud, monkeypatch):
+    table, (a, b, absent) = cloud.table, (Note(name=name) for name in "abc")
+    await table.write(Put(a), Put(b), Add(Key("counters", "n"), 7))
+    call, operations = table._call, []
+
+    async def noted(operation, **request):
+        operations.append(operation)
+        impatient.cancel()
+        return await call(operation, **request)
+
+    monkeypatch.setattr(table, "_call", noted)
+    impatient = asyncio.create_task(table.get(Note, a.key))
+    first, many, missing, tally = await asyncio.gather(
+        table.get(Note, a.key),
+        table.get_many(Note, [b.key, absent.key, a.key]),
+        table.get(Note, absent.key),
+        table.tally(Key("counters", "n")),
+    )
+    assert (first, list(many.values()), missing, tally) == (a, [b, a], None, 7)
+    assert first is not many[a.key]
+    assert operations == ["batch_get_item"]

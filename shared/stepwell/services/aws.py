@@ -19,6 +19,7 @@ CONFIG = AioConfig(
     retries={"mode": "standard", "max_attempts": 4},
     max_pool_connections=50,
     parameter_validation=False,
+    user_agent="stepwell",  # botocore would work out its own afresh for each request.
     request_checksum_calculation="when_required",
 )
 # Left alone, botocore presigns S3 URLs with the old signature in some regions.

@@ -35,6 +35,10 @@ def key_item(key: Key) -> Item:
     return {"pk": {"S": key.partition}, "sk": {"S": key.sort}}
 
 
+def key_of(item: Item) -> Key:
+    return Key(item["pk"]["S"], item["sk"]["S"])
+
+
 def spill_folder(partition: str) -> str:
     return f"records/{derived_id(partition)}/"
 

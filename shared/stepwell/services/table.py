@@ -12,8 +12,17 @@ from pydantic import TypeAdapter
 
 from stepwell.errors import Invalid, NotFound, Unavailable
 from stepwell.services.aws import Aws, code_of, reaching
+from stepwell.services.batching import Batcher
 from stepwell.services.blobs import Blobs
-from stepwell.services.items import Action, Item, action_for, key_item, load, spill_folder
+from stepwell.services.items import (
+    Action,
+    Item,
+    action_for,
+    key_item,
+    key_of,
+    load,
+    spill_folder,
+)
 from stepwell.services.records import Due, Key, Page, Record
 from stepwell.services.writes import Delete, Put, Refused, Write
 
@@ -34,6 +43,7 @@ class Table:
         self._aws = aws
         self._name = name
         self._blobs = blobs
+        self._batcher = Batcher(self._fetch)
 
     async def get(self, kind: type[R], key: Key) -> R | None:
         item = await self._item(key)
@@ -41,17 +51,8 @@ class Table:
 
     async def get_many(self, kind: type[R], keys: Iterable[Key]) -> dict[Key, R]:
         """The records that exist, in the order of `keys`."""
-        wanted = list(dict.fromkeys(keys))
-        pending = [key_item(key) for key in wanted if _fits(key)]
-        items: list[Item] = []
-        while pending:
-            batch = {self._name: {"Keys": pending[:MAX_WRITES], "ConsistentRead": True}}
-            reply = await self._call("batch_get_item", RequestItems=batch)
-            items += reply["Responses"].get(self._name, [])
-            left = reply.get("UnprocessedKeys", {}).get(self._name, {}).get("Keys", [])
-            pending = left + pending[MAX_WRITES:]
-        found = {record.key: record for record in await self._load_all(kind, items)}
-        return {key: found[key] for key in wanted if key in found}
+        items = await self._batcher.items(filter(_fits, keys))
+        return {record.key: record for record in await self._load_all(kind, items)}
 
     async def tally(self, key: Key) -> int:
         """The value of a counter that `Add` keeps."""
@@ -201,13 +202,24 @@ class Table:
         raise Unavailable("The database is too busy. Try again in a moment.")
 
     async def _item(self, key: Key) -> Item | None:
-        if not _fits(key):
-            return None
-        reply = await self._call(
-            "get_item", TableName=self._name, Key=key_item(key), ConsistentRead=True
-        )
-        item: Item | None = reply.get("Item")
-        return item
+        found = await self._batcher.items([key] if _fits(key) else [])
+        return found[0] if found else None
+
+    async def _fetch(self, keys: list[Key]) -> dict[Key, Item]:
+        pending = [key_item(key) for key in keys]
+        if len(pending) == 1:
+            reply = await self._call(
+                "get_item", TableName=self._name, Key=pending[0], ConsistentRead=True
+            )
+            return {keys[0]: reply["Item"]} if "Item" in reply else {}
+        items: list[Item] = []
+        while pending:
+            batch = {self._name: {"Keys": pending[:MAX_WRITES], "ConsistentRead": True}}
+            reply = await self._call("batch_get_item", RequestItems=batch)
+            items += reply["Responses"].get(self._name, [])
+            left = reply.get("UnprocessedKeys", {}).get(self._name, {}).get("Keys", [])
+            pending = left + pending[MAX_WRITES:]
+        return {key_of(item): item for item in items}
 
     async def _items(self, **query: Any) -> AsyncIterator[Item]:
         while True:
@@ -234,7 +246,7 @@ class Table:
             return await load(kind, item, self._blobs)
         except NotFound:
             # Its spilled body is gone: a newer write has just replaced it, or removed the record.
-            newer = await self._item(Key(item["pk"]["S"], item["sk"]["S"]))
+            newer = await self._item(key_of(item))
             if newer and newer["stamp"] == item["stamp"]:
                 raise Unavailable("Part of a stored record is missing from file storage.") from None
             return await self._load(kind, newer) if newer else None

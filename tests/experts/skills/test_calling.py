@@ -112,4 +112,4 @@ async def test_a_turn_reads_one_counter_for_skills_however_many_rounds(
     monkeypatch.setattr(Table, "_call", counted)
     provider.script(loading("refunds"), role="chat")
     assert (await harness.ask("Hello"))["rounds"] == 2
-    assert reads == ["get_item"]
+    assert len(reads) == 1

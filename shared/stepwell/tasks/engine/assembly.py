@@ -47,7 +47,8 @@ class Assembly:
         )
         if conversation is None or conversation.access.right_of(user.id) < Right.WRITE:
             raise Forbidden("The sender is no longer a member of this conversation.")
-        history = await load_history(self.table, conversation, task.position)
+        history = journal.history or await load_history(self.table, conversation, task.position)
+        journal.history = history
 
         async def save_summary(through: int, text: str) -> None:
             summary = Summary(conversation_id=task.conversation_id, through=through, text=text)
@@ -89,8 +90,8 @@ class Assembly:
 
     async def _offers(self, turn: Turn, rules: ToolRules) -> dict[str, Offer]:
         chosen = turn.spec.tools
-        found = [tool for source in self.registry.tool_sources for tool in await source(turn)]
-        tools = self.registry.tools | {tool.name: tool for tool in found}
+        found = await asyncio.gather(*(source(turn) for source in self.registry.tool_sources))
+        tools = self.registry.tools | {tool.name: tool for some in found for tool in some}
         return {
             name: Offer(tool, rules.permission(tool, turn.spec))
             for name, tool in tools.items()

@@ -53,15 +53,16 @@ class Context:
         cut = len(turns)
         while cut > 1 and (keep := keep - size(trim_old(turns[cut - 1].messages, 0))) >= 0:
             cut -= 1
-        old, self.history.turns = turns[:cut], turns[cut:]
         piece = (await self._models.profile("summary")).window // 2
         length = min(SUMMARY_TOKENS, room // 6)
         try:
-            for batch in _batches(old, piece):
+            for batch in _batches(turns[:cut], piece):
                 await self._fold("\n\n".join(map(_as_text, batch)), piece, length)
+                self.history.turns = self.history.turns[len(batch) :]
                 await self._save(batch[-1].position, self.history.summary)
         except ModelError:
             log.exception("Older turns couldn't be summarised, and were left out")
+            self.history.turns = turns[cut:]
             self.history.summary += "\n(Some earlier turns are missing here. Say so if it matters.)"
 
     async def _fold(self, text: str, piece: int, length: int) -> None:

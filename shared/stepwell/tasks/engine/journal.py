@@ -11,6 +11,7 @@ from collections.abc import Callable, Coroutine, Sequence
 
 from stepwell.services.table import Table, until_accepted
 from stepwell.services.writes import Put, Refused, Write
+from stepwell.tasks.engine.history import History
 from stepwell.tasks.events import (
     DeltaEvent,
     Event,
@@ -47,6 +48,8 @@ class Journal:
         self.task = task
         self.transcript = Transcript(checkpoint.step for checkpoint in done)
         self.evidence = Evidence(pair for checkpoint in done for pair in checkpoint.sources.items())
+        self.history: History | None = None
+        """The turns before, once loaded. They can't change while this one runs."""
         self._table = table
         self._head = head
         self._writer = secrets.token_hex(6)
@@ -63,6 +66,7 @@ class Journal:
         entries = appending(self.task.id, self._head, [StatusEvent(status="running"), *events])
         await self._table.write(Put(self.task), *entries)
         self._head += len(entries)
+        self._progressed = False
 
     def emit(self, event: Event) -> None:
         if self._unsent and (joined := _joined(self._unsent[-1].event, event)):

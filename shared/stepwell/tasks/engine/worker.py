@@ -29,6 +29,8 @@ class Worker:
         self._assembly = assembly
         self._table = assembly.table
         self._runs = runs
+        self._latest: Journal | None = None
+        """From the move that this worker finished last. The task's next often comes here too."""
 
     async def handle(self, state: State, deadline: float) -> State:
         try:
@@ -36,6 +38,7 @@ class Worker:
             if state.move in (move, "finish"):
                 await self._make(move, journal, state, deadline, first)
                 move = next_move(journal.task, journal.transcript)
+                self._latest = None if state.move == "finish" else journal
         except Superseded:
             return state.model_copy(update={"move": "quit"})
         return state.model_copy(update={"move": move})
@@ -56,7 +59,7 @@ class Worker:
 
     async def _claim(self, state: State) -> tuple[Journal, Move, bool]:
         """Finds the move that is due, and claims the task if this state is the one to make it."""
-        journal = await self._load(state)
+        journal = self._continued(state) or await self._load(state)
         task, transcript = journal.task, journal.transcript
         move, first = next_move(task, transcript), task.started_at is None
         if state.move not in (move, "finish"):
@@ -74,12 +77,23 @@ class Worker:
         await journal.claim(*events)
         return journal, move, first
 
+    def _continued(self, state: State) -> Journal | None:
+        """Spares the reads. If the task has changed, its claim is refused and it is loaded."""
+        journal, self._latest = self._latest, None
+        if journal is None:
+            return None
+        task = journal.task
+        expected = State(task_id=task.id, run=task.run, move=next_move(task, journal.transcript))
+        return journal if state == expected else None
+
     async def _load(self, state: State) -> Journal:
         task, head = await asyncio.gather(
             self._table.get(Task, Task.at(state.task_id)), head_of(self._table, state.task_id)
         )
         if task is None or task.run != state.run or not task.live:
             raise Superseded
+        if task.started_at is None:
+            return Journal(self._table, task, head, ())
         prefix = Checkpoint.prefix(task.position)
         done = await self._table.all(Checkpoint, partition(task.conversation_id), prefix)
         return Journal(self._table, task, head, done)
