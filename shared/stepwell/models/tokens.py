@@ -2,7 +2,13 @@
 
 from bisect import bisect_right
 
-from stepwell.models.messages import AssistantMessage, ChatRequest, Message, UserMessage
+from stepwell.models.messages import (
+    AssistantMessage,
+    ChatRequest,
+    Message,
+    ToolSchema,
+    UserMessage,
+)
 
 IMAGE_TOKENS = 1600
 FRAMING_TOKENS = 4
@@ -36,6 +42,10 @@ def message_tokens(message: Message) -> int:
     return tokens
 
 
+def tool_tokens(tool: ToolSchema) -> int:
+    return estimate_tokens(tool.model_dump_json())
+
+
 def request_tokens(request: ChatRequest) -> int:
-    tools = sum(estimate_tokens(tool.model_dump_json()) for tool in request.tools)
+    tools = sum(map(tool_tokens, request.tools))
     return estimate_tokens(request.system) + tools + sum(map(message_tokens, request.messages))

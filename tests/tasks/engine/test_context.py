@@ -37,7 +37,7 @@ async def test_old_tool_output_is_trimmed_before_anything_is_summarised(
         return args.what * 5_000
 
     tools.look.behaviour = verbose
-    harness.registry.tools = {"look": tools.look}  # The others would fill so narrow a window.
+    harness.registry.tools = {"look": tools.look}  # The others would cut the newest result too.
     provider.script(rounds(*(Say(calls=[Call("look", {"what": w})]) for w in "abc"), "Done"))
     task = await harness.ask("Go")
     results = [m["content"] for m in provider.chats()[-1].messages if m["role"] == "tool"]
@@ -89,6 +89,30 @@ async def test_a_window_smaller_than_declared_is_found_by_trying(harness, provid
     refusal = Fail(400, "This model's maximum context length is 2000 tokens")
     provider.script(lambda r: refusal if length_of(r) > 6_000 else "Fits")
     assert (await harness.ask("word " * 4_000))["answer"] == "Fits"
+
+
+async def test_tools_and_the_prompt_leave_a_narrow_window_room_for_the_messages(
+    harness, provider, tools, narrow
+):
+    async def wordy(turn, tokens):
+        return "Be brief. " * 9_000
+
+    tools.look.for_small_models = True
+    harness.registry.sections += [(slot, wordy) for slot in ("persona", "pinned", "project")]
+    provider.script(rounds(Say(calls=[Call("look", {"what": "a"})]), "Done"), role="chat")
+    question = "word " * 300
+    assert (await harness.ask(question))["answer"] == "Done"
+    first, second = provider.chats()
+    assert (first.system, first.tools) == (second.system, second.tools)
+    assert "look" in first.tools and second.question == question
+    assert len(json.dumps(second.body)) < WINDOW * 3
+
+
+async def test_a_window_too_small_for_all_the_tools_is_found_by_trying(harness, provider):
+    refusal = Fail(400, "This model's maximum context length is 1000 tokens")
+    provider.script(lambda r: refusal if len(json.dumps(r.body)) > 3_000 else "Fits")
+    assert (await harness.ask("Hello"))["answer"] == "Fits"
+    assert provider.chats()[-1].tools
 
 
 async def test_a_message_a_result_and_an_answer_over_400_kb_all_work(harness, provider, tools):

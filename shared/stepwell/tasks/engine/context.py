@@ -18,6 +18,8 @@ from stepwell.tasks.engine.history import History, PastTurn
 from stepwell.tasks.engine.prompt import wording
 
 SUMMARY_TOKENS = 800
+SHORTEST_SUMMARY = 150
+"""A summary is stored for good, so one cramped round mustn't cut it down to nothing."""
 SMALLEST_PIECE = 500
 
 
@@ -54,7 +56,7 @@ class Context:
         while cut > 1 and (keep := keep - size(trim_old(turns[cut - 1].messages, 0))) >= 0:
             cut -= 1
         piece = (await self._models.profile("summary")).window // 2
-        length = min(SUMMARY_TOKENS, room // 6)
+        length = max(SHORTEST_SUMMARY, min(SUMMARY_TOKENS, room // 6))
         try:
             for batch in _batches(turns[:cut], piece):
                 await self._fold("\n\n".join(map(_as_text, batch)), piece, length)

@@ -14,16 +14,16 @@ from stepwell.models.messages import (
     Restart,
     TextDelta,
 )
-from stepwell.models.tokens import estimate_tokens
+from stepwell.models.tokens import request_tokens
 from stepwell.tasks.engine.agent import Agent
-from stepwell.tasks.engine.fitting import size
+from stepwell.tasks.engine.framing import framed
 from stepwell.tasks.engine.planning import going_in_circles
 from stepwell.tasks.engine.prompt import wording, working_note
 from stepwell.tasks.events import DeltaEvent, ReasoningEvent, ResetEvent
 from stepwell.tasks.observers import notify
 from stepwell.tasks.steps import Replied
 
-REFITS = 4
+REFITS = 5
 SAFE_CALL_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
 
 
@@ -45,24 +45,25 @@ class Thought:
         await notify(agent.observers, lambda seen: seen.after_model(agent.turn, message))
 
     async def _ask(self) -> Reply:
-        agent, profile = self._agent, self._agent.turn.profile
-        system = await agent.system()
-        tools = tuple(o.tool.schema for o in agent.offers.values() if o.permission != "deny")
-        overhead = estimate_tokens(system + "".join(tool.model_dump_json() for tool in tools))
-        room = profile.window - min(profile.max_output, profile.window // 4) - overhead
-        refits = 0
-        while True:
-            messages = await agent.context.fit(self._current(), room)
-            request = ChatRequest(
-                system=system, messages=tuple(messages), tools=tools, may_call=self._rounds_left > 0
-            )
+        profile, system = self._agent.turn.profile, await self._agent.system()
+        room = profile.window - min(profile.max_output, profile.window // 4)
+        for _ in range(REFITS):
+            request = await self._request(system, room)
             try:
                 return await self._stream(request)
             except ContextTooLong:
                 # The window is smaller than we were told, or our count was low.
-                if (refits := refits + 1) > REFITS:
-                    raise
-                room = min(room, size(messages)) // 2
+                room = min(room, request_tokens(request)) // 2
+        return await self._stream(await self._request(system, room))
+
+    async def _request(self, system: str, room: int) -> ChatRequest:
+        agent = self._agent
+        tools = [offer.tool for offer in agent.offers.values() if offer.permission != "deny"]
+        frame = framed(system, tools, room)
+        messages = await agent.context.fit(self._current(), room - request_tokens(frame))
+        return frame.model_copy(
+            update={"messages": tuple(messages), "may_call": self._rounds_left > 0}
+        )
 
     def _current(self) -> list[Message]:
         turn, transcript = self._agent.turn, self._transcript
