@@ -186,6 +186,7 @@ class Table:
         """Sends the actions, and returns the positions of those whose condition failed."""
         dynamodb = await self._aws.client("dynamodb")
         entries = [{a.verb: {"TableName": self._name, **a.request}} for a in actions]
+        collision = None
         for attempt in range(TRIES):
             with reaching("The database"):
                 try:
@@ -198,8 +199,9 @@ class Table:
                 except ClientError as error:
                     if refused := _refusals(error):
                         return refused
+                    collision = error
             await _back_off(attempt)
-        raise Unavailable("The database is too busy. Try again in a moment.")
+        raise Unavailable("The database is too busy. Try again in a moment.") from collision
 
     async def _item(self, key: Key) -> Item | None:
         found = await self._batcher.items([key] if _fits(key) else [])

@@ -56,5 +56,12 @@ class Spec(Value):
     """The expert's own permissions, by tool."""
 
     @property
+    def plain(self) -> bool:
+        """Whether it draws on no expert, project, schedule or attachment."""
+        attached = self.attachments.collections or self.attachments.catalogs
+        chosen = self.expert != DEFAULT_EXPERT or self.project_id or self.origin == "schedule"
+        return not (chosen or attached or self.attachments.pins)
+
+    @property
     def policy_line(self) -> str:
         return policy_line(self.expert, self.expert_revision)

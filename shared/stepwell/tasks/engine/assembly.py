@@ -15,6 +15,7 @@ from stepwell.tasks.conversation import Summary
 from stepwell.tasks.conversations import Conversations
 from stepwell.tasks.engine.agent import Agent, Offer
 from stepwell.tasks.engine.context import Context
+from stepwell.tasks.engine.extras import extra
 from stepwell.tasks.engine.history import load_history
 from stepwell.tasks.engine.journal import Journal
 from stepwell.tasks.engine.prompt import system_prompt
@@ -90,7 +91,8 @@ class Assembly:
 
     async def _offers(self, turn: Turn, rules: ToolRules) -> dict[str, Offer]:
         chosen = turn.spec.tools
-        found = await asyncio.gather(*(source(turn) for source in self.registry.tool_sources))
+        sources = self.registry.tool_sources
+        found = await asyncio.gather(*(extra(turn, source(turn), ()) for source in sources))
         tools = self.registry.tools | {tool.name: tool for some in found for tool in some}
         return {
             name: Offer(tool, rules.permission(tool, turn.spec))

@@ -4,12 +4,13 @@ import asyncio
 import time
 from contextlib import suppress
 
-from stepwell.errors import StepwellError, Unavailable
-from stepwell.models.errors import ModelError
+from stepwell.errors import StepwellError
+from stepwell.services.aws import from_aws
 from stepwell.services.table import until_accepted
 from stepwell.tasks.engine.act import Action
 from stepwell.tasks.engine.agent import Agent
 from stepwell.tasks.engine.assembly import Assembly
+from stepwell.tasks.engine.extras import extra
 from stepwell.tasks.engine.journal import Journal, StopRequested
 from stepwell.tasks.engine.planning import arguments_of
 from stepwell.tasks.engine.subagent import delegate
@@ -54,7 +55,7 @@ class Moves:
         except StopRequested:
             await self._keep_partial()
         except StepwellError as error:
-            if isinstance(error, Unavailable) and not isinstance(error, ModelError):
+            if from_aws(error):
                 raise  # Our own storage failed: let the state machine try again.
             await self._keep_partial()
             await self._fail(str(error))
@@ -88,7 +89,7 @@ class Moves:
                 continue
             current_step.set(preparer_label(name))
             began = time.monotonic()
-            if found := await prepare(turn):
+            if found := await extra(turn, prepare(turn), ""):
                 briefing = Briefing(found) if isinstance(found, str) else found
                 ms = round((time.monotonic() - began) * 1000)
                 await self._journal.record(Prepared(name=name, ms=ms, **briefing._asdict()))
@@ -123,7 +124,8 @@ class Moves:
         with suppress(TimeoutError):
             async with asyncio.timeout(HURRIED_REVIEW_SECONDS if hurried else None):
                 for review in self._assembly.registry.reviewers:
-                    self._answer = await review(agent.turn, self._answer)
+                    reviewed = review(agent.turn, self._answer)
+                    self._answer = await extra(agent.turn, reviewed, self._answer)
 
     async def _keep_partial(self) -> None:
         thought = self._thought

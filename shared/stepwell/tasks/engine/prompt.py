@@ -3,26 +3,20 @@
 import asyncio
 from collections.abc import Sequence
 from datetime import date
-from functools import cache
-from importlib.resources import files
+from functools import partial
 from typing import get_args
 
 from stepwell.models.tokens import clip
+from stepwell.tasks.engine.extras import extra
 from stepwell.tasks.engine.fitting import shorten
 from stepwell.tasks.registry import Section, Slot
 from stepwell.tasks.transcript import Transcript
 from stepwell.tasks.turn import Turn
+from stepwell.tasks.wording import prompt
 
 NOTED = 8
 
-
-def wording(name: str, **values: object) -> str:
-    return _template(name).format(**values)
-
-
-@cache
-def _template(name: str) -> str:
-    return (files("stepwell.tasks") / "prompts" / f"{name}.txt").read_text("utf-8").strip()
+wording = partial(prompt, "stepwell.tasks")
 
 
 async def system_prompt(
@@ -39,7 +33,8 @@ async def system_prompt(
 
     async def fill(slot: Slot) -> str:
         limit = min(getattr(turn.policy.sections, slot), turn.profile.window // 3)
-        added = [await write(turn, limit) for place, write in sections if place == slot]
+        writers = [write for place, write in sections if place == slot]
+        added = [await extra(turn, write(turn, limit), "") for write in writers]
         parts = [part.strip() for part in (own.get(slot, ""), *added)]
         return clip("\n\n".join(filter(None, parts)), limit)
 
