@@ -371,7 +371,8 @@ Resources:
       FunctionName: !Sub ${AWS::StackName}-evaluate
       Description: One step of running a gold set, or the judge's review of one task.
       CodeUri: functions/evaluate/
-      Layers: [!Ref CoreLayer, !Ref PackageLayer]
+      # The judge reads the prompt that the agent had, and search picks the memories in it.
+      Layers: [!Ref CoreLayer, !Ref SearchLayer, !Ref PackageLayer]
       MemorySize: 512
       Timeout: 900
       Policies:

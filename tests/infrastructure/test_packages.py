@@ -131,6 +131,10 @@ def test_ingest_imports_with_every_library_that_is_loaded_on_first_use(environme
     run_alone(environment("IngestFunction"), IMPORT_ALL, "handler", *sorted(deployed | imported))
 
 
+def test_evaluate_can_write_every_section_of_a_prompt(environment):
+    run_alone(environment("EvaluateFunction"), IMPORT_ALL, "stepwell.memory.relevance")
+
+
 def test_the_examples_reach_lambda(environment):
     program = "from stepwell.assets import asset; print(len(list(asset('examples').rglob('*'))))"
     assert int(run_alone(environment("ApiFunction"), program)) > 0
