@@ -2,6 +2,7 @@ import asyncio
 import logging
 from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
+from logging.handlers import BufferingHandler
 
 import pytest
 
@@ -10,6 +11,7 @@ from stepwell.models.adapters.failures import retry_after
 from stepwell.models.admin import ModelAdmin
 from stepwell.models.messages import ReasoningDelta, Reply, Restart, TextDelta
 from stepwell.models.prices import Price
+from stepwell.services.telemetry import SERVICE
 from tests.support.cloud import free_port
 from tests.support.models import KEY, items, question, reply, serve
 from tests.support.provider import Fail, Gate, Raw, Say
@@ -218,14 +220,20 @@ async def test_when_a_whole_chain_fails_the_mendable_failure_is_raised(cloud, mo
     "answer",
     [Fail(401, f"Wrong: {KEY[:12]}***"), Fail(400, f"Bad {KEY}"), Raw([{"error": f"x{KEY}y"}])],
 )
-async def test_a_key_that_the_provider_quotes_is_never_repeated(wire, provider, caplog, answer):
+async def test_a_key_that_the_provider_quotes_is_never_repeated(
+    wire, provider, caplog, monkeypatch, answer
+):
     provider.script(answer)
+    ours = BufferingHandler(1000)  # `caplog` hears only other libraries.
+    monkeypatch.setattr(logging.getLogger(SERVICE), "handlers", [ours])
 
     with caplog.at_level(logging.INFO), pytest.raises(errors.ModelError) as raised:
         await wire.reply()
 
     assert provider.requests[0].headers["authorization"] == f"Bearer {KEY}"
-    assert KEY[:12] not in f"{raised.value} {raised.value.said} {caplog.text}"
+    logged = str([vars(record) for record in ours.buffer + caplog.records])
+    assert "A model call failed" in logged
+    assert KEY[:12] not in f"{raised.value} {raised.value.said} {logged}"
 
 
 async def test_this_machine_is_reached_without_the_proxy(wire, monkeypatch):

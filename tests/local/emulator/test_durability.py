@@ -121,7 +121,7 @@ def test_all_that_was_acknowledged_survives_sigkill_of_every_process(own):
     assert [c["id"] for c in member.get("/api/conversations").json()["items"]] == [
         conversation["id"]
     ]
-    assert set(provider_keys(own)) == {"an-admins", "embed", "model_host"}
+    assert set(provider_keys(own)) == {"an-admins", "embed", "model_host", "sandbox_host"}
     assert provider_keys(own)["model_host"] != keys["model_host"]
 
 

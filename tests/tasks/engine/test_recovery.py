@@ -30,6 +30,7 @@ class Saboteur:
         self.harness, self.write = harness, harness.core.table.write
         self.arm(None, None)
         harness.core.table.write = self.sabotaged
+        harness.registry.observers.clear()  # They write only once the task has ended.
 
     def arm(self, number, moment):
         self.target, self.count, self.dead, self.struck = (number, moment), 0, False, False
@@ -48,7 +49,7 @@ class Saboteur:
             self.dead = self.struck = True
             raise Died
 
-    async def run(self, by_tick):
+    async def run(self, task_id, by_tick):
         """Recovers as the state machine's retry does, or as `tick` does for a lost execution."""
 
         async def retrying(state):
@@ -63,7 +64,7 @@ class Saboteur:
         with suppress(Died):
             await self.harness.run(retrying)
         self.dead = False
-        await tick(self.harness.app, restart=True)
+        await self.harness.app.runs.recover(task_id, now() + timedelta(hours=1))
         await self.harness.run()
 
 
@@ -105,7 +106,7 @@ async def test_a_crash_around_any_write_leaves_the_same_transcript(harness, prov
         saboteur.arm(None, None)
         task_id = await harness.admin.say("Go")
         saboteur.arm(number, moment)
-        await saboteur.run(by_tick=dice.random() < 0.5)
+        await saboteur.run(task_id, by_tick=dice.random() < 0.5)
         events = await harness.admin.events(task_id)
         assert plain(await harness.admin.steps(task_id)) == expected
         assert [n for n, _, _ in events] == list(range(1, len(events) + 1))
@@ -126,7 +127,7 @@ async def test_a_call_that_is_not_safe_to_repeat_never_runs_twice(harness, provi
         task_id = await harness.admin.say("Go")
         tools.ledger.clear()
         saboteur.arm(number, moment)
-        await saboteur.run(by_tick=False)
+        await saboteur.run(task_id, by_tick=False)
         (result,) = plain(await harness.admin.steps(task_id))[2]
         outcomes[len(tools.ledger), result.split(":")[0]] += 1
     assert set(outcomes) == {(1, "pay did rent"), (1, "Outcome unknown"), (0, "Outcome unknown")}
