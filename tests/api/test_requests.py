@@ -1,3 +1,5 @@
+from collections import defaultdict
+
 import pytest
 
 from tests.support.harness import parse_events
@@ -26,17 +28,27 @@ async def test_every_route_but_health_needs_a_key(harness):
 async def test_a_second_user_gets_404_for_everything_of_the_first(harness):
     owner, other = await harness.member(), await harness.member()
     task = await harness.ask("Private", person=owner)
-    ids = {"conversation_id": task["conversation_id"], "task_id": task["id"], "call_id": "c"}
-    bodies = {"messages": {"content": "Hi"}, "{call_id}": {"approve": True}}
+    ids = dict.fromkeys(["conversation_id", "holder_id"], task["conversation_id"])
+    ids = defaultdict(lambda: "a", ids, task_id=task["id"])
+    notebook = {"path": "a.ipynb"}
+    bodies = dict.fromkeys(["runs", "interrupt", "restart"], notebook) | {
+        "messages": {"content": "Hi"},
+        "{call_id}": {"approve": True},
+        "commands": {"command": "true"},
+        "edits": notebook | {"edits": []},
+        "feedback": {"rating": "up"},
+        "signals": {"kind": "download"},
+        "save": {"collection_id": "a", "title": "A", "text": "A"},
+    }
     paths = (await owner.ok("GET", "/api/openapi.json"))["paths"]
     theirs = ("/api/conversations/{", "/api/tasks/{")
     routes = [(m, p) for p, methods in paths.items() for m in methods if p.startswith(theirs)]
     assert len(routes) >= 13
     for stranger in (other, harness.admin):
         for method, path in routes:
-            body = bodies.get(path.rsplit("/", 1)[1], {})
-            response = await stranger.request(method, path.format(**ids), json=body)
-            assert is_problem(response, 404), (method, path)
+            url, body = path.format_map(ids), bodies.get(path.rsplit("/", 1)[1], {})
+            response = await stranger.request(method, url, json=body, params=notebook)
+            assert is_problem(response, 404), (method, path, response.text)
         for path in ("/api/conversations", "/api/tasks"):
             assert (await stranger.ok("GET", path))["items"] == []
     own = f"/api/conversations/{await other.conversation()}/messages"
@@ -60,7 +72,7 @@ async def test_only_an_admin_makes_users_and_keys_are_stored_hashed(harness, emu
         (b'{"content": ', 400, "valid JSON"),
         (b"{}", 422, "content: Field required"),
         (b'{"content": 7}', 422, "content"),
-        (b'{"content": "\\ud83d"}', 422, "content"),
+        (b'{"content": "\\ud83d"}', 422, "surrogate"),
         (b'{"content": "x", "images": [{"media_type": "image/png", "data": "!"}]}', 422, "images"),
         (b"\xff\xfe\xfd", 400, "body"),
         (b'{"content": "' + b"x" * 5_000_000 + b'"}', 413, "4 MB"),
@@ -74,6 +86,22 @@ async def test_a_bad_message_gets_a_clear_error_and_leaves_nothing(harness, body
     assert is_problem(response, status), response.text
     assert says in response.json()["detail"]
     assert (await harness.admin.ok("GET", path))["items"] == []
+
+
+@pytest.mark.parametrize("value", ['"\\udc00"', "NaN", "1e999"])
+async def test_no_route_takes_json_that_could_not_be_written_out_again(harness, value):
+    paths = (await harness.admin.ok("GET", "/api/openapi.json"))["paths"]
+    routes = [
+        (method, path)
+        for path, methods in paths.items()
+        for method, route in methods.items()
+        if "application/json" in route.get("requestBody", {}).get("content", {})
+    ]
+    assert len(routes) > 30
+    headers = {"Content-Type": "application/json"}
+    for method, path in routes:
+        response = await harness.admin.request(method, path, content=f"[{value}]", headers=headers)
+        assert response.json()["detail"].startswith("The body holds"), (method, path)
 
 
 @pytest.mark.parametrize("path", ["/api/nothing", "/api/tasks/" + "x" * 5_000, "/api/tasks/%00"])

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Literal
 
-from fastapi import FastAPI
+from fastapi import Depends, FastAPI
 from starlette.middleware.gzip import GZipMiddleware
 from starlette.types import Receive, Scope, Send
 
@@ -41,6 +41,7 @@ from stepwell.api import (
     uploads,
     users,
 )
+from stepwell.api.bodies import storable
 from stepwell.api.callers import App
 from stepwell.api.limits import BodyLimit
 from stepwell.api.problems import Problem, answer_errors_with_problems
@@ -88,6 +89,7 @@ def create_app(application: Application | None = None) -> FastAPI:
         redoc_url=None,
         redirect_slashes=False,
         lifespan=lifespan,
+        dependencies=[Depends(storable)],
         responses={"4XX": {"model": Problem}, "5XX": {"model": Problem}},
     )
     app.state.application = application

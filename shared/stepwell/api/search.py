@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from fastapi import APIRouter
-from pydantic import BaseModel, Field, SecretStr, StringConstraints
+from pydantic import BaseModel, ConfigDict, Field, SecretStr, StringConstraints
 
 from stepwell.api.callers import Admin, App, Caller
 from stepwell.knowledge.index.opensearch.cluster import Cluster
@@ -31,6 +31,8 @@ class SearchReply(Page[Hit]):
 
 
 class ClusterRequest(Cluster):
+    model_config = ConfigDict(defer_build=False)
+
     password: SecretStr | None = Field(
         default=None,
         max_length=1000,

@@ -28,7 +28,8 @@ class SectionLimits(Value):
 
 
 class Policy(Value):
-    model_config = ConfigDict(extra="forbid")
+    # FastAPI warns of a body that is built late.
+    model_config = ConfigDict(extra="forbid", defer_build=False)
 
     guidance: str = Field(default="", max_length=8_000)
     max_rounds: int = Field(default=12, ge=1, le=200)

@@ -190,3 +190,10 @@ async def test_a_sub_agent_only_reads_and_shares_the_citation_numbers(harness, p
     assert provider.chats()[2].messages[-2]["content"] == "[2]"
     assert "look: b" in "".join(d["text"] for _, kind, d in events if kind == "tool_log")
     assert "Found it" not in "".join(d["text"] for _, kind, d in events if kind == "delta")
+
+
+async def test_arguments_that_could_not_be_stored_go_back_to_the_model(harness, provider, tools):
+    odd = ['{"what": "\\ud83d"}', '{"what": ' + "[" * 400 + "]" * 400 + "}"]
+    provider.script(rounds(Say(calls=[Call("look", text) for text in odd]), "Done"))
+    assert (await harness.ask("Go"))["answer"] == "Done"
+    assert [result[:13] for result in provider.chats()[-1].results] == ["Bad arguments"] * 2

@@ -10,7 +10,7 @@ _KEY = Key("settings", "retrieval")
 
 
 class RetrievalSettings(Value):
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, defer_build=False)
 
     searxng_url: HttpUrl | None = None
     """A SearXNG server. With one, deep mode may send a question there if documents fall short."""

@@ -10,6 +10,7 @@ from typing import ClassVar, TypeVar
 
 import httpx2
 from pydantic import BaseModel, JsonValue
+from pydantic_core import from_json
 
 from stepwell.models.adapters.failures import not_an_api, status_of
 from stepwell.models.adapters.link import Body, Link
@@ -169,8 +170,8 @@ def data_url(image: Image) -> str:
 
 def arguments_of(call: ToolCall) -> dict[str, JsonValue]:
     """A past call's arguments. Providers refuse a history with malformed ones in it."""
-    with suppress(ValueError, RecursionError):
-        if isinstance(arguments := json.loads(call.arguments), dict):
+    with suppress(ValueError):
+        if isinstance(arguments := from_json(call.arguments, allow_inf_nan=False), dict):
             return arguments
     return {}
 

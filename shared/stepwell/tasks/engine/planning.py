@@ -84,8 +84,8 @@ def going_in_circles(transcript: Transcript, offers: Mapping[str, Offer]) -> boo
 def arguments_of(call: ToolCall) -> JsonValue:
     """The arguments as data or, if they aren't JSON, as the text that the model wrote."""
     try:
-        # Unlike `json`, this refuses half a surrogate pair, which no event could hold.
-        arguments: JsonValue = from_json(call.arguments)
+        # Unlike `json`, this refuses what couldn't be stored, such as half of a surrogate pair.
+        arguments: JsonValue = from_json(call.arguments, allow_inf_nan=False)
     except ValueError:
         return call.arguments
     return arguments
