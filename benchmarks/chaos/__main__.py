@@ -35,6 +35,7 @@ def words_of(name, number):
 
 def flaky(request):
     name, roll = request.question, DICE.random()
+    tally["model calls"] += 1
     if roll < 0.05:
         tally["429s"] += 1
         return Fail(429, retry_after=0.2)
@@ -93,8 +94,13 @@ def see_through(client, name):
 
 
 def wreak_havoc(stack, finished):
-    while not finished.wait(DICE.uniform(1, 4)):
-        if DICE.random() < 0.1:
+    """Paced by the work done, so that a slow machine gets as many kills as a fast one."""
+    due = 0
+    while not finished.wait(DICE.uniform(0, 0.6)):
+        if tally["model calls"] < due:
+            continue
+        due = tally["model calls"] + DICE.randint(6, 24)
+        if DICE.random() < 0.12:
             stack.kill()
             stack.start()
             tally["stack kills"] += 1
