@@ -7,7 +7,7 @@ from decimal import Decimal
 from functools import cached_property, partial
 from itertools import chain, combinations, product
 
-from stepwell.catalog.checking.figures import Amount, Figure, figures_in
+from stepwell.catalog.checking.figures import Amount, Figure, figures_in, label_words
 from stepwell.catalog.checking.mentions import Reading, Statement
 from stepwell.catalog.values.words import folded, words_of
 
@@ -40,6 +40,8 @@ _DIFFERENCE_AFTER = re.compile(
 _PRICE = re.compile(
     rf"(?:\b(?:costs?|priced?(?: is| at)?:?|sells for)|售价|价格[是为：:]?){_FILLER}", re.I
 )
+_LABEL_BEFORE = re.compile(rf"((?:[^\W\d]+ ){{0,3}}[^\W\d]+)[*_]*(?::| is| of){_FILLER}")
+_LABEL_AFTER = re.compile(r"[ *_]*(?:of )?([^\W\d_]++)(?![ *_]*[:\d])")
 _SUM = re.compile(r"\b(?:total|together|both|combined)\b|共", re.I)
 _NAME = re.compile(r"(?<![\w'’])[A-Z][\w-]*(?: (?:[A-Z][\w-]*|\d+[A-Za-z]?\b(?![.,]\d)))*", re.A)
 _COINED = re.compile(r" |[a-z][A-Z]")
@@ -110,7 +112,7 @@ class _Claim:
 
     def holds(self) -> bool:
         grounds, before, after = self.grounds, self._before, self._after
-        own = [amount for each in self.subjects for amount in grounds.items[each]]
+        own = self._of_subjects()
         if not self.subjects:
             own = [*grounds.of_all_items, *grounds.request, *grounds.summary]
         elif self.figure.unit is None and not (self.statement.mentions or self.statement.is_cell):
@@ -122,6 +124,16 @@ class _Claim:
             own += self._derived(own)
         return self._is_among([*own, *grounds.elsewhere]) or self._is_true_bound()
 
+    def _of_subjects(self) -> list[Amount]:
+        """Where a column is named, as in "512 GB of RAM", no other number column bears it out."""
+        own = [amount for each in self.subjects for amount in self.grounds.items[each]]
+        rest = self.text[self.figure.end : self.statement.end]
+        beside = (_LABEL_BEFORE.search(self._before), _LABEL_AFTER.match(rest))
+        label = label_words(" ".join([self.statement.headings, *(f[1] for f in beside if f)]))
+        if not _of_the_kind(self.figure.readings[-1], [a for a in own if a.column & label]):
+            return own
+        return [amount for amount in own if not amount.column or amount.column & label]
+
     def _is_among(self, amounts: Sequence[Amount]) -> bool:
         hedged = bool(_HEDGE.search(self._before))
         return any(r.states(a, hedged=hedged) for r in self.figure.readings for a in amounts)
@@ -131,8 +143,7 @@ class _Claim:
         below = _BELOW.search(self._before) or _BELOW_AFTER.match(self._after)
         above = _ABOVE.search(self._before) or _ABOVE_AFTER.match(self._after)
         bound = self.figure.readings[-1]
-        own = [amount for each in self.subjects for amount in self.grounds.items[each]]
-        values = _of_the_kind(bound, own)
+        values = _of_the_kind(bound, self._of_subjects())
         nearest = min(values, key=lambda value: abs(value - bound.value), default=None)
         if nearest is None:
             return False
@@ -141,9 +152,7 @@ class _Claim:
     def _derived(self, own: Sequence[Amount]) -> list[Amount]:
         """Differences and sums of amounts of the figure's kind."""
         stated, grounds = self.figure.readings[-1], self.grounds
-
         alike = partial(_of_the_kind, stated)
-
         others = alike(grounds.of_all_items) | alike(grounds.request)
         pairs = product(alike(own), others) if self.subjects else combinations(others, 2)
         is_sum = _SUM.search(f"{self._before} {self._after}")

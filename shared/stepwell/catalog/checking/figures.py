@@ -2,18 +2,20 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from stepwell.catalog.tables.items import Item
 from stepwell.catalog.values.numerals import Mark, value_of
 from stepwell.catalog.values.quantities import term_pattern, terms_of
 from stepwell.catalog.values.units import Unit, convert, normal, unit_named
+from stepwell.catalog.values.words import folded, words_of
 
 ROUNDING = Decimal("0.03")
 """How far a rounded figure may be from the true one. It also lets 1 TB stand for 1,000 GB."""
 
 _MARKS: tuple[Mark, ...] = (".", ",")
+_LINKING = frozenset(("a", "and", "at", "for", "in", "is", "of", "on", "per", "the", "to", "with"))
 _ALSO_WORDS = re.compile(r" (?:in|A|gr|s|t|l|m|mo|ha|bar|second|try|fr|go|min)\.?$", re.I)
 
 
@@ -21,6 +23,8 @@ _ALSO_WORDS = re.compile(r" (?:in|A|gr|s|t|l|m|mo|ha|bar|second|try|fr|go|min)\.
 class Amount:
     value: Decimal
     unit: Unit | None = None
+    column: frozenset[str] = frozenset()
+    """The words in the name of the number column that it is from."""
 
     def in_unit_of(self, other: "Amount") -> Decimal | None:
         """A bare number is in whichever unit the other has."""
@@ -95,6 +99,12 @@ def amounts_in(text: str) -> list[Amount]:
     return [amount for figure in figures_in(same_length_normal(text)) for amount in figure.readings]
 
 
+def label_words(text: str) -> frozenset[str]:
+    """Those that can tell one column from another."""
+    words = words_of(folded(text))
+    return frozenset(w for w in words if w.isalpha() and not unit_named(w).is_known) - _LINKING
+
+
 def amounts_of(item: Item) -> list[Amount]:
     """Its typed numbers, and those inside its texts, such as the 256 GB of two disks."""
     amounts: list[Amount] = []
@@ -106,7 +116,8 @@ def amounts_of(item: Item) -> list[Amount]:
         within = amounts_in(text)
         if column.type == "number" and number is not None:
             unit = unit_named(column.unit) if column.unit else None
-            amounts.append(Amount(abs(Decimal(repr(number))), unit))
-            within = [amount for amount in within if amount.unit] if " " in text else []
+            name = label_words(column.name)
+            amounts.append(Amount(abs(Decimal(repr(number))), unit, name))
+            within = [replace(a, column=name) for a in within if a.unit] if " " in text else []
         amounts += within
     return amounts

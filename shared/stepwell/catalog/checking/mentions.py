@@ -37,6 +37,8 @@ class Statement:
     context: frozenset[str]
     """The items of its row and column, its citation marks, or the sentences before it."""
     is_cell: bool = False
+    headings: str = ""
+    """A cell's column heading, and the first cell of its row."""
 
     def subjects(self, at: int, text: str) -> frozenset[str]:
         if not self.mentions:
@@ -64,12 +66,12 @@ class Reading:
 
     def statements(self) -> Iterator[Statement]:
         topic: frozenset[str] = frozenset()
-        header: list[frozenset[str]] | None = None
+        header: list[tuple[int, int]] | None = None
         is_heading = False
         for line in re.finditer(r"[^\n]+", self._text):
             if line[0].lstrip().startswith("|"):
                 cells = [cell.span() for cell in _CELL.finditer(self._text, *line.span())]
-                header = header or [self._ids(*cell) for cell in cells]
+                header = header or cells
                 yield from self._row(cells, header, topic)
                 continue
             header = None
@@ -88,12 +90,14 @@ class Reading:
                 is_heading = False
 
     def _row(
-        self, cells: list[tuple[int, int]], header: list[frozenset[str]], topic: frozenset[str]
+        self, cells: list[tuple[int, int]], header: list[tuple[int, int]], topic: frozenset[str]
     ) -> Iterator[Statement]:
         own = frozenset().union(*(self._ids(*cell) for cell in cells))
-        for cell, above in zip(cells, header, strict=False):
-            context = above or own or (frozenset() if any(header) else topic)
-            yield Statement(*cell, self._within(*cell), context, is_cell=True)
+        named = [self._ids(*cell) for cell in header]
+        for cell, heading, above in zip(cells, header, named, strict=False):
+            context = above or own or (frozenset() if any(named) else topic)
+            headings = " ".join(self.prose[start:end] for start, end in (heading, cells[0]))
+            yield Statement(*cell, self._within(*cell), context, is_cell=True, headings=headings)
 
     def _within(self, start: int, end: int) -> tuple[Mention, ...]:
         return tuple(mention for mention in self.mentions if start <= mention.start < end)
