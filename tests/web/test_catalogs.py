@@ -33,3 +33,7 @@ def test_a_table_is_imported_corrected_and_answered_from_with_cards(visit, membe
     expect(turn).to_contain_text("behind this answer: 3 €")
     button(turn.get_by_role("group", name="Rivet"), "Details").click()
     expect(page.get_by_role("dialog", name="Rivet")).to_contain_text("7.125")
+    page.keyboard.press("Escape")
+
+    button(turn, "Inspect").click()
+    expect(page.get_by_role("table", name="Intent")).to_contain_text("Stock ≥ 2000")
