@@ -29,6 +29,15 @@ def column_of(cells, header="Value", **said):
         ("Price", ["$1,299", "$2,450", "N/A", "-"], "$", [1299, 2450, None, None]),
         ("Price_euros", ["1 299,50", "1'100.25", "2.5k"], "EUR", [1299.5, 1100.25, 2500]),
         ("Price", ["₹1,23,456", "₹45 lakh"], "₹", [123456, 4500000]),
+        ("Price", ["₹45 L", "₹1.2 Cr", "₹80 Lakhs"], "₹", [4500000, 12000000, 8000000]),
+        ("Price", ["€ 425.000 k.k.", "€ 1.250.000 v.o.n."], "€", [425000, 1250000]),
+        ("Gross", ["$1.2B", "$28M", "$3 Billion", "$2T"], "$", [1.2e9, 28e6, 3e9, None]),
+        ("Pay", ["$45k/year", "$52,000/year"], "$/year", [45000, 52000]),
+        ("Price", ["1.225e+006", "538000"], None, [1225000, 538000]),
+        ("Rate", ["17,36 €/m²", "16 €/qm"], "€/m²", [17.36, 16]),
+        ("单价", ["45,000元/平米", "52000元/平"], "元/m²", [45000, 52000]),
+        ("存储", ["256G", "1T", "512G"], "G", [256, 1024, 512]),
+        ("Light", ["3000K", "4000K", "2700"], "K", [3000, 4000, 2700]),
         ("总价", ["350万元", "８８万元"], "元", [3500000, 880000]),
         ("Price", ["£1.2m", "£450k", "£99,950"], "£", [1200000, 450000, 99950]),
         ("Rent", ["£950 pcm", "£1,200/month", "£300 pw"], "£/month", [950, 1200, None]),
@@ -61,6 +70,8 @@ def test_amounts_are_read_in_the_columns_commonest_unit(header, cells, unit, num
         ("Cpu", ["Intel Core i5 2.3GHz", "AMD A9 3GHz"]),
         ("Product", ["10mm bolt", "8mm nut"]),
         ("Flat", ["10A", "12B", "3C"]),
+        ("Hits", ["1.6K", "4.3K", "771"]),
+        ("Size", ["19M", "8.7M", "201k"]),
         ("Range", ["10-12", "3-4"]),
         ("Version", ["1.2.10", "2.0.1"]),
         ("Region", ["NA", "EU", "None"]),
@@ -80,7 +91,7 @@ def test_a_price_in_another_currency_is_never_compared_and_the_owner_is_told():
 @pytest.mark.parametrize(
     ("cells", "labels", "answered"),
     [
-        (["1.234", "2.500"], ["1.234", "1234"], [1234, 2500]),
+        (["1.250", "2.500"], ["1.25", "1250"], [1250, 2500]),
         (["01/02/2024", "03/04/2024"], ["2024-02-01", "2024-01-02"], ["2024-01-02", "2024-03-04"]),
         (["1TB", "2TB", "512"], ["KB", "MB", "GB", "TB"], [1, 2, 512 / 1024**2]),
     ],
@@ -102,6 +113,24 @@ def test_other_cells_settle_what_one_alone_would_not():
         "Sold": "2024-01-25",
         "Due": "2024-02-01",
     }
+
+
+@pytest.mark.parametrize(
+    ("filename", "content", "prices"),
+    [
+        ("a.json", '[{"Price": 100}, {"Price": 2.125}]', [100, 2.125]),
+        ("a.csv", "Rooms,Price\n2.5,€ 1.250\n1,€ 85\n", [1250, 85]),
+        ("a.csv", "Rooms,Price\n2.5,€ 1.250\n1,€ 1.475\n", ["€ 1.250", "€ 1.475"]),
+        ("a.json", '[{"Price": "€ 1.250"}, {"Price": "€ 1.475"}]', ["€ 1.250", "€ 1.475"]),
+        ("a.csv", "Litres;Price\n2,5;1,459 €\n1;1,689 €\n", ["1,459 €", "1,689 €"]),
+    ],
+)
+def test_a_price_is_read_right_or_asked_about_but_never_a_thousandfold_off(
+    filename, content, prices
+):
+    rows = rows_of(content, filename)
+    assert [row["Price"] for row in values_of(rows)] == prices
+    assert bool(rows.columns[-1].question) == isinstance(prices[0], str)
 
 
 def test_any_amount_in_any_countrys_style_reads_back_as_itself():

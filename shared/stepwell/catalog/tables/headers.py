@@ -26,7 +26,9 @@ _ROLES: dict[Role, tuple[str, ...]] = {
         r"(?:product )?(?:category|kategorie|categorie|categoria)|类别|分类|品类",
         r"(?:\w+ )?(?:type|kind|typ|tipo)(?: name)?|类型",
     ),
-    "price": (r"(?:.* )?(?:price|preis|prix|precio|prezzo|preco|rent|miete)(?: .*)?|.*[售价租].*",),
+    "price": (
+        r"(?:.* )?(?:price|\w*preis|prix|precio|prezzo|preco|rent|\w*miete)(?: .*)?|.*[售价租].*",
+    ),
 }
 """The names that mark each role, the surest first."""
 

@@ -10,7 +10,7 @@ from statistics import median
 from stepwell.catalog.tables.columns import Choice, Column, Correction, Question, Type
 from stepwell.catalog.tables.headers import names_a_code, names_a_day, rank_as, unit_in
 from stepwell.catalog.values.dates import Order, read_date, read_serial, readings_of
-from stepwell.catalog.values.numerals import Mark, is_ambiguous, mark_shown, value_of
+from stepwell.catalog.values.numerals import Mark, is_ambiguous, mark_shown, value_of, written
 from stepwell.catalog.values.quantities import Quantity, read_quantity
 from stepwell.catalog.values.units import Unit, convert, unit_named, units_like
 from stepwell.catalog.values.words import read_boolean, says_nothing
@@ -23,6 +23,7 @@ FAR_APART = 30
 
 _MARKS: tuple[Mark, ...] = (".", ",")
 _CODE = re.compile(r"0[0-9]+|\+?[0-9]{12,}")
+_STORED_FRACTION = re.compile(r"-?[0-9]+\.[0-9]*[1-9]")
 
 
 @dataclass
@@ -71,6 +72,10 @@ class Evidence:
             default=None,
         )
 
+    @property
+    def is_price(self) -> bool:
+        return rank_as("price", self.name) is not None or bool(self.unit and self.unit.is_money)
+
     @cached_property
     def type(self) -> Type:
         if self.said.type or self.said.unit or not self.filled:
@@ -101,7 +106,16 @@ class Evidence:
         remarks = {quantity.remark for quantity in self.quantities.values()} - {""}
         if len(remarks) > max(MANY_REMARKS, len(self.filled) / 2):
             return False  # Such as "10 mm hex bolt".
-        return self._mostly(self._fits)
+        return self._mostly(self._fits) and not self._mixes_scales()
+
+    def _mixes_scales(self) -> bool:
+        """If the K of `1.6K` were a unit, the `771` beside it would be far the larger."""
+        if self.unit is None or self.unit.name not in ("K", "M"):
+            return False
+        amounts = [(q.unit, q.amount(self.unit, self.unit, ".")) for q in self.quantities.values()]
+        named = [abs(float(amount)) for unit, amount in amounts if amount and unit]
+        bare = [abs(float(amount)) for unit, amount in amounts if amount and not unit]
+        return bool(bare) and not _are_near(bare, named)
 
     def _fits(self, cell: str) -> bool:
         if (quantity := self.quantities.get(cell)) is None:
@@ -133,7 +147,7 @@ def infer(table: list[Evidence], native_numbers: bool) -> list[Column]:
     marks: set[Mark] = {"."} if native_numbers else {m for each in table for m in each.marks}
     orders = {order for each in table for order in each.orders}
     return [
-        _numbers(each, marks)
+        _numbers(each, marks, native_numbers)
         if each.type == "number"
         else _dates(each, orders)
         if each.type == "date"
@@ -156,14 +170,15 @@ def _dates(cells: Evidence, elsewhere: set[Order]) -> Column:
     return Column(name=cells.name, question=question)
 
 
-def _numbers(cells: Evidence, elsewhere: set[Mark]) -> Column:
+def _numbers(cells: Evidence, elsewhere: set[Mark], native: bool) -> Column:
     said = cells.said
     unit = unit_named(said.unit) if said.unit else cells.unit
-    mark = said.decimal_mark or _decimal_mark(cells, elsewhere)
+    mark = said.decimal_mark or _decimal_mark(cells, elsewhere, native)
     if mark is None and (example := next(filter(is_ambiguous, cells.numerals), None)):
         choices = tuple(
-            Choice(label=str(value_of(example, way)), correction=Correction(decimal_mark=way))
+            Choice(label=written(float(number)), correction=Correction(decimal_mark=way))
             for way in _MARKS
+            if (number := value_of(example, way))
         )
         question = Question(about="number", example=example, choices=choices)
         return Column(name=cells.name, question=question)
@@ -182,22 +197,34 @@ def _numbers(cells: Evidence, elsewhere: set[Mark]) -> Column:
     )
 
 
-def _decimal_mark(cells: Evidence, elsewhere: set[Mark]) -> Mark | None:
+def _decimal_mark(cells: Evidence, elsewhere: set[Mark], native: bool) -> Mark | None:
     if cells.marks:
         return next(iter(cells.marks)) if len(cells.marks) == 1 else None
+    if native and any(map(_STORED_FRACTION.fullmatch, cells.filled)):
+        return "."
     doubtful = [numeral for numeral in cells.numerals if is_ambiguous(numeral)]
-    plain = [numeral for numeral in cells.numerals if numeral.isdigit()]
     used = {numeral[-4] for numeral in doubtful}
-    if len(used) == 1:
-        is_price = rank_as("price", cells.name) is not None or (cells.unit and cells.unit.is_money)
-        # 899 beside 1,299 in one unit, or a price of 250,000: the mark is there to group digits.
-        if (plain and {len(numeral) for numeral in plain} == {3} and len(cells.units) < 2) or (
-            is_price and (used == {","} or all(numeral.endswith("00") for numeral in doubtful))
-        ):
-            return "." if used == {","} else ","
+    if len(used) == 1 and _groups_digits(cells, doubtful):
+        return "." if used == {","} else ","
+    # Money seldom has three decimals, but fuel does. So the other columns can't decide for them.
+    if cells.is_price and used == {","}:
+        return None if elsewhere == used else "."
+    if used == elsewhere and any(q.unit and q.unit.is_money for q in cells.quantities.values()):
+        return None
     if len(elsewhere) == 1:
         return next(iter(elsewhere))
     return _mark_by_size(cells) if doubtful and len(cells.units) > 1 else None
+
+
+def _groups_digits(cells: Evidence, doubtful: list[str]) -> bool:
+    """As in 1,299 beside 899 in one unit, a price of 250.000, or one of 1.250 beside 85."""
+    lengths = {len(numeral) for numeral in cells.numerals if numeral.isdigit()}
+    if lengths == {3} and len(cells.units) < 2:
+        return True
+    is_round = all(numeral.endswith("00") for numeral in doubtful)
+    # Whoever leaves the decimals off 85 would write 1.25.
+    is_padded = bool(lengths) and any(numeral.endswith("0") for numeral in doubtful)
+    return cells.is_price and (is_round or is_padded)
 
 
 def _mark_by_size(cells: Evidence) -> Mark | None:

@@ -11,20 +11,22 @@ from stepwell.catalog.values.units import Unit, convert, normal, spelling_patter
 LONGEST = 120
 
 SCALES = {
-    **dict.fromkeys(("k", "K", "千"), 10**3),
+    **dict.fromkeys(("k", "千", "thousand", "tsd"), 10**3),
     **dict.fromkeys(("万", "萬"), 10**4),
-    **dict.fromkeys(("lakh", "Lakh", "lac", "Lac"), 10**5),
-    **dict.fromkeys(("m", "M", "mn", "million", "Million", "Mio"), 10**6),
-    **dict.fromkeys(("Cr", "cr", "crore", "Crore"), 10**7),
+    **dict.fromkeys(("lakh", "lakhs", "lac", "lacs"), 10**5),
+    **dict.fromkeys(("m", "mn", "mln", "mio", "million", "millions", "millionen", "百万"), 10**6),
+    **dict.fromkeys(("cr", "crore", "crores", "千万"), 10**7),
     **dict.fromkeys(("亿", "億"), 10**8),
-    **dict.fromkeys(("bn", "billion"), 10**9),
+    **dict.fromkeys(("b", "bn", "mrd", "billion", "billions"), 10**9),
+    **dict.fromkeys(("trillion", "万亿"), 10**12),
 }
-_ONLY_OF_MONEY = ("K", "m", "M")
-"""Without a currency these are kelvins, metres or a thread size."""
+_ONLY_OF_MONEY = ("K", "m", "M", "b", "B", "mN", "MN")
+"""Without a currency these are kelvins, metres, forces, a thread size or a flat's number."""
 
 _PLAIN = re.compile(NUMERAL)
 _HEDGE = re.compile(r"(?:[~≈±约]|(?:approx|ca|circa|about)\b\.?) ?", re.I)
 _LOOSE_NUMBER = re.compile(r"(?<![A-Za-z0-9.])[0-9]|^ ?[x×] ?[0-9]")
+_UNKNOWN_SCALE = re.compile(r" ?(?:[A-Za-z]|MM|mm|[mb]il)$")
 _ASIDE = re.compile(r"\([^()]*\)")
 _WORD = re.compile(r" ?([^\W\d_]{1,12}(?:/[^\W\d_]{1,8})?)\.?")
 _PER = re.compile(r" ?(?:(?:/ ?|(?:per|pro|a) )(\w+)|(pcm|pm|pw|pa|p\.m|p\.w|p\.a)\b)", re.I)
@@ -88,12 +90,14 @@ def _part(text: str) -> Quantity | None:
     if (found := term_pattern().match(text)) is None:
         return None
     terms, rest = terms_of(found), text[found.end() :]
-    unit = terms[0].unit
+    unit, scaled = terms[0].unit, abs(terms[0].factor) != 1
     if unit is None:
         if rest in ("", "st", "nd", "rd", "th"):
             return Quantity(terms)
         word = _WORD.fullmatch(rest)
         return Quantity(_in(terms, unit_named(word[1]))) if word else None
+    if found["currency"] and _UNKNOWN_SCALE.match(text, found.end("numeral")) and not scaled:
+        return None
     if unit.is_money and (per := _PER.match(rest)):
         period = (per[1] or per[2]).replace(".", "").lower()
         period = _PERIODS.get(period) or unit_named(period).name
@@ -111,8 +115,10 @@ def terms_of(found: re.Match[str]) -> tuple[Term, ...]:
     unit = unit_named(spelling) if spelling else None
     if scale in _ONLY_OF_MONEY and unit is None:
         unit, scale = unit_named(scale), None
+    if found["unit"] == "L" and unit and unit.dimension == unit_named("₹").dimension:
+        scale = "lakh"
     sign = -1 if found["sign"] or found["inner_sign"] or found["late_sign"] else 1
-    factor = Decimal(sign * SCALES.get(scale, 1))
+    factor = Decimal(sign * (SCALES[scale.lower()] if scale else 1))
     if not found["over"]:
         return (Term(found["numeral"], factor, unit),)
     fraction = Term(found["above"], factor / int(found["over"]), unit)
@@ -122,6 +128,7 @@ def terms_of(found: re.Match[str]) -> tuple[Term, ...]:
 @cache
 def term_pattern() -> re.Pattern[str]:
     money, measure = spelling_pattern(money=True), spelling_pattern(money=False)
+    scales = "|".join(sorted(SCALES, key=len, reverse=True))
     end = r"(?![A-Za-zÀ-ÿ])"
     return re.compile(
         rf"(?:(?P<sign>[-−–])|\+)?(?:(?P<currency>{money})\.? ?(?P<inner_sign>[-−])?)?"
@@ -129,8 +136,8 @@ def term_pattern() -> re.Pattern[str]:
         rf"(?:(?:(?P<whole>[0-9]{{1,4}})[ -])?(?P<above>[0-9]{{1,2}})/(?P<over>2|4|8|16|32|64)"
         rf"(?= ?(?!(?i:[gt]b)){measure}{end})|(?P<numeral>{NUMERAL}))"
         rf"(?:[.,][-–]{{1,2}}|\.$|(?P<late_sign>-$))?"
-        rf"(?: ?(?P<scale>{'|'.join(SCALES)})(?![A-Za-z0-9^/·Ω]| ohm)"
-        rf"(?:(?<![KmM])|(?! ?{measure}{end})))?"
+        rf"(?: ?(?P<scale>(?ai:{scales}))(?![A-Za-z0-9^·Ω]| ohm|\.[a-z])(?(currency)|(?!/))"
+        rf"(?:(?<![KmMbB])|(?! ?{measure}{end})))?"
         rf"(?:[ -]?(?P<unit>{money}|{measure}){end}\.?)?"
     )
 

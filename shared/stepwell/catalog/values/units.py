@@ -45,12 +45,14 @@ def unit_named(spelling: str) -> Unit:
         return unit._replace(name=text) if unit.is_money and not text.islower() else unit
     amount, _, period = text.partition("/")
     if period and (currency := unit_named(amount)).is_money:
-        return currency.per(period)
+        return currency.per(unit_named(period).name)
     return Unit(text, OTHER + singular)
 
 
 def convert(number: Decimal, unit: Unit, target: Unit) -> Decimal | None:
     """None if the two measure different things."""
+    if {unit.name, target.name} == {"G", "T"}:  # Together they can only be disks.
+        unit, target = unit_named(f"{unit.name}B"), unit_named(f"{target.name}B")
     if not unit.is_known and target.is_known:
         # Beside other weights `500G` is grams, and beside other disks it is gigabytes.
         readings = map(unit_named, (unit.name.lower(), unit.name.upper(), f"{unit.name}B"))
