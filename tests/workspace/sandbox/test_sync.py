@@ -93,6 +93,13 @@ async def test_many_new_files_are_saved_even_if_someone_takes_one_name_meanwhile
     assert len([key async for key in bench.harness.core.blobs.keys("files/")]) == 42
 
 
+async def test_of_files_saved_together_only_those_with_new_bytes_get_a_version(bench):
+    await bench.run("echo 1 | tee changed touched")
+    assert (await bench.run("echo 2 > changed; touch touched new"))["saved"] == ["changed", "new"]
+    versions = {file["path"]: file["version"] for file in await bench.items("files")}
+    assert versions == {"changed": 2, "new": 1, "touched": 1}
+
+
 async def test_stopping_a_task_ends_its_command_and_keeps_what_it_wrote(bench):
     call = Call("exec", {"command": "echo so far > started; sleep 60; touch late"})
     bench.provider.script(rounds(Say(calls=[call]), "Done."))

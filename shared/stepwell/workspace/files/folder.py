@@ -2,7 +2,8 @@
 
 import asyncio
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from stepwell.errors import Conflict, Invalid, NotFound
 from stepwell.services.blobs import Blobs
@@ -26,6 +27,12 @@ ENTRIES_PER_STEP = 30
 
 class Changed(Conflict):
     """The file isn't the version that the writer started from."""
+
+
+class Draft(NamedTuple):
+    path: str
+    data: bytes
+    expect: str
 
 
 class Folder:
@@ -100,19 +107,25 @@ class Folder:
         """
         return await self._adopt(normal(path), await self._keep(data), author, expect)
 
-    async def create_all(self, files: Mapping[str, bytes], author: str) -> list[Entry]:
-        """Creates up to `ENTRIES_PER_STEP` files in folders that exist, in one quick step.
+    async def write_all(self, drafts: Sequence[Draft], author: str) -> list[Entry]:
+        """Writes up to `ENTRIES_PER_STEP` files in folders that exist, in one quick step.
 
-        If anything is in the way of one, it creates none. `write` then tells what.
+        If anything is in the way of one, it writes none. `write` then tells what.
         """
-        paths = list(map(normal, files))
-        homes = {self.place.entry(above[-1]) for path in paths if (above := parents(path))}
-        folders = [e for e in (await self._table.get_many(Entry, homes)).values() if not e.content]
-        if len(folders) < len(homes):
+        paths = [normal(draft.path) for draft in drafts]
+        homes = {above[-1] for path in paths if (above := parents(path))}
+        stored = await self._table.get_many(Entry, map(self.place.entry, [*homes, *paths]))
+        found = {entry.path: entry for entry in stored.values()}
+        folders = [found[home] for home in homes if home in found and not found[home].content]
+        tags = [found[path].tag if path in found else ABSENT for path in paths]
+        if len(folders) < len(homes) or tags != [draft.expect for draft in drafts]:
             return []
-        contents = await asyncio.gather(*map(self._keep, files.values()))
-        entries = [Entry(folder_id=self.id, path=path, author=author) for path in paths]
-        writes = [w for e, c in zip(entries, contents, strict=True) for w in _revise(e, c, author)]
+        entries = [found.get(p) or Entry(folder_id=self.id, path=p, author=author) for p in paths]
+        news = [(e, d.data) for e, d in zip(entries, drafts, strict=True) if not e.holds(d.data)]
+        contents = await asyncio.gather(*(self._keep(data) for _, data in news))
+        writes: list[Write] = []
+        for (entry, _), content in zip(news, contents, strict=True):
+            writes += _revise(entry, content, author)
         try:
             await self._commit(*map(Unchanged, folders), *writes)
         except Refused:

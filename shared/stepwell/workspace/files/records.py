@@ -1,5 +1,6 @@
 """A folder's records. They share one partition, and their bytes one prefix in S3."""
 
+import hashlib
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Literal
@@ -108,6 +109,9 @@ class Entry(Record):
     @property
     def size(self) -> int:
         return self.content.size if self.content else 0
+
+    def holds(self, data: bytes) -> bool:
+        return self.content is not None and self.content.sha256 == hashlib.sha256(data).hexdigest()
 
     def moved_to(self, path: str) -> "Entry":
         return Entry.model_validate(self.model_dump() | {"path": path})

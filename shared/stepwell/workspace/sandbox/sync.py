@@ -11,7 +11,7 @@ from pathlib import PurePosixPath
 
 from stepwell.errors import Conflict, Invalid
 from stepwell.services.records import new_id
-from stepwell.workspace.files.folder import ENTRIES_PER_STEP, Changed, Folder
+from stepwell.workspace.files.folder import ENTRIES_PER_STEP, Changed, Draft, Folder
 from stepwell.workspace.files.folders import Mounts
 from stepwell.workspace.files.paths import SKILLS, normal
 from stepwell.workspace.files.records import ABSENT, SANDBOX, check_size
@@ -25,7 +25,7 @@ from stepwell.workspace.sandbox.sources import (
 )
 from stepwell.workspace.sandbox.supplies import Bundle
 
-MAX_SAVED = 1000
+MAX_SAVED = 2000
 LOADED_AT_ONCE = 16
 LARGE_BYTES = 2_000_000
 NAMED = 10
@@ -134,35 +134,36 @@ class Sync:
             self._set_aside(found, UNSTORED, str(error))
 
     async def _store_files(self, prefix: str, files: Mapping[str, Found]) -> None:
-        """Small new files, as an unpacked archive gives, are stored many at a time."""
+        """Small files, as an unpacked archive gives, are stored many at a time."""
         batch: list[tuple[Found, bytes]] = []
         async for path, data, fingerprint in self._sandbox.download(list(files)):
             found = files[path].model_copy(update={"fingerprint": fingerprint})
             if data is None:
                 self._remark("Not saved yet, as it was still being written", path)
-            elif found.label == UNSTORED and len(data) < LARGE_BYTES:
+            elif len(data) < LARGE_BYTES:
                 batch.append((found, data))
             else:
                 await self._store_file(prefix, found, data)
             if len(batch) == ENTRIES_PER_STEP:
-                await self._create(prefix, batch)
+                await self._store_batch(prefix, batch)
                 batch = []
-        await self._create(prefix, batch)
+        await self._store_batch(prefix, batch)
 
-    async def _create(self, prefix: str, batch: Sequence[tuple[Found, bytes]]) -> None:
-        files = {found.path.removeprefix(prefix): data for found, data in batch}
-        created = await self._folders[prefix].folder.create_all(files, SANDBOX)
+    async def _store_batch(self, prefix: str, batch: Sequence[tuple[Found, bytes]]) -> None:
+        drafts = [Draft(f.path.removeprefix(prefix), data, _origin(f)) for f, data in batch]
+        written = await self._folders[prefix].folder.write_all(drafts, SANDBOX)
         for number, (found, data) in enumerate(batch):
-            if created:
-                self._stored(found, created[number].tag)
+            if written:
+                self._stored(found, written[number].tag)
             else:
                 await self._store_file(prefix, found, data)
 
     async def _store_file(self, prefix: str, found: Found, data: bytes) -> None:
         folder, path = self._folders[prefix].folder, found.path.removeprefix(prefix)
-        expect = ABSENT if found.label in (UNSTORED, STALE, FOLDER) else found.label
         try:
-            self._stored(found, (await folder.write(path, data, SANDBOX, expect=expect)).tag)
+            self._stored(
+                found, (await folder.write(path, data, SANDBOX, expect=_origin(found))).tag
+            )
         except Changed:
             copy = prefix + await _save_beside(folder, path, data)
             self.saved.append(copy)
@@ -193,6 +194,11 @@ class Sync:
 def some_of(paths: Sequence[str]) -> str:
     more = f" and {len(paths) - NAMED:,} more" if len(paths) > NAMED else ""
     return ", ".join(paths[:NAMED]) + more
+
+
+def _origin(found: Found) -> str:
+    """The tag of the stored version that the sandbox's file started from."""
+    return ABSENT if found.label in (UNSTORED, STALE, FOLDER) else found.label
 
 
 async def _save_beside(folder: Folder, path: str, data: bytes) -> str:

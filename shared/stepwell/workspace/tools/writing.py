@@ -1,7 +1,5 @@
 """`write_file`, `edit_file`, `move_file` and `delete_file`."""
 
-import hashlib
-
 from pydantic import BaseModel, Field
 
 from stepwell.accounts.access import Right
@@ -58,7 +56,7 @@ class WriteFile(FileTool[Written]):
 
 def _would_lose_edits(turn: Turn, entry: Entry, data: bytes) -> bool:
     # A call that is repeated after a crash finds its own bytes, in a version that it never saw.
-    if entry.content is None or entry.content.sha256 == hashlib.sha256(data).hexdigest():
+    if entry.content is None or entry.holds(data):
         return False
     seen = version_seen(turn, entry)
     if seen is None:
