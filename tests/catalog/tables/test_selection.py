@@ -149,3 +149,13 @@ def test_the_nearest_rows_are_of_the_right_kind_and_say_what_they_miss():
 def test_items_are_found_by_their_words_and_titles_come_first(text, found):
     table = "Name,Notes\nPlain,for a pro\nCafé Pro,\nBig,16GB and a processor\n无线耳机,机器\n"
     assert titles(select(table=table, text=text)) == found
+
+
+@pytest.mark.parametrize(
+    ("header", "scaled"), [("总价(万元)", "300万"), ("Price in lakhs", "3 crore")]
+)
+def test_a_scale_in_the_header_is_never_applied_twice(header, scaled):
+    table = f"Name,{header}\nSmall,280\nLarge,450\n"
+    assert titles(select((header, "<", 300), table=table)) == ["Small"]
+    with pytest.raises(Invalid, match="names its own scale"):
+        select((header, "<", scaled), table=table)

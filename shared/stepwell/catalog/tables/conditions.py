@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from stepwell.catalog.tables.columns import Column, column_named
+from stepwell.catalog.tables.headers import names_a_scale
 from stepwell.catalog.values.numerals import as_float, written
+from stepwell.catalog.values.quantities import SCALES, read_quantity
 from stepwell.catalog.values.words import folded
 from stepwell.errors import Invalid
 from stepwell.tasks.cards import Constraint, Op, Operand
@@ -63,9 +65,20 @@ def _text(operand: Operand) -> str:
     return written(operand) if isinstance(operand, float) else str(operand)
 
 
+def _refuse_two_scales(column: Column, operand: str) -> None:
+    """Under "Price in lakhs" a cell of 45 is the number 45, and "45 lakh" is 4,500,000."""
+    quantity = read_quantity(operand.strip()) if names_a_scale(column.name) else None
+    if quantity and any(abs(term.factor) in SCALES.values() for term in quantity.terms):
+        raise Invalid(
+            f'The column "{column.name}" names its own scale. Give a plain number in that scale, '
+            f'not "{operand}".'
+        )
+
+
 def _number(column: Column, operand: Operand) -> float:
     number: float | None = None
     if isinstance(operand, str):
+        _refuse_two_scales(column, operand)
         # Whatever the file's habits were, a bare number asked for is in the column's unit.
         asking = {"bare_unit": column.unit, "decimal_mark": ".", "date_order": None}
         number = column.model_copy(update=asking).number_of(operand.strip())

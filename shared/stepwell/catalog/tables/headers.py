@@ -12,6 +12,9 @@ _ALSO_WORDS |= {"week", "second", "try", "cc", "ms", "fr", "ha", "mi", "jahr", "
 _CODE = re.compile(
     r"\b(?:id|no|nr|number|sku|ref|reference|mpn|ean|upc|isbn|zip|plz|part)$|(?:code|nummer|号|码)$"
 )
+_SCALE = re.compile(
+    r"\b(?:thousands?|000s|lakhs?|lacs?|crores?|[mb]illions?|mio|tsd)\b|[万萬亿億]|千元"
+)
 _DAY = re.compile(
     r"\b(?:date|released|launched|created|updated|added|expires|since|until)$"
     r"|^date |(?:available|free|valid) from|datum|日期"
@@ -54,6 +57,10 @@ def unit_in(header: str) -> Unit | None:
 
 def names_a_code(header: str) -> bool:
     return bool(_CODE.search(_in_words(header)))
+
+
+def names_a_scale(header: str) -> bool:
+    return bool(_SCALE.search(_in_words(header)))
 
 
 def names_a_day(header: str) -> bool:
