@@ -250,6 +250,13 @@ async def test_meaning_moves_a_translation_s_mark_on_any_embedder_s_scale(floor)
     assert await checked("月亮是奶酪做的[2]。", meaning=Meaning(embed)) == "月亮是奶酪做的。"
 
 
+@pytest.mark.parametrize(("litres", "supported"), [(1000, True), (40, False)])
+async def test_a_translation_may_not_take_its_number_from_another_sentence(litres, supported):
+    meaning = Meaning(embedder(["水泵每小时", "Kestrel pump moves"]))
+    answer = await check(f"水泵每小时输送{litres}升水[2]。", SOURCES, meaning=meaning)
+    assert bool(answer.citations) is supported
+
+
 async def test_a_failing_embedder_is_asked_once_and_only_when_wording_leaves_doubt():
     asked = []
 

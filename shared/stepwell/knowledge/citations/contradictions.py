@@ -8,6 +8,10 @@ from stepwell.knowledge.citations.passages import Passage, Sentence
 from stepwell.knowledge.citations.wording import BLANK, Surroundings, Wording
 
 RIVAL_LEAD = 3
+TRANSLATION = 0.8
+"""How close in meaning a claim is to the one sentence that it translates."""
+FAR = 0.5
+"""A sentence that is less close by this much has no part in the claim."""
 FRAME_WEIGHT = 2
 """A claim with fewer words than this matches a stretch of the source by chance."""
 MOST_FIGURES = 40
@@ -65,6 +69,29 @@ def has_borrowed_figure(
         holders = [each.wording for each in quoted if figure.term in each.wording.terms]
         lent = holders and not any(unexplained & holder.terms.keys() for holder in holders)
         if lent and any(stated.is_year == figure.is_year for stated in dropped):
+            return True
+    return False
+
+
+def has_strayed_figure(
+    claim: Wording, sentences: Sequence[Sentence], closeness: Sequence[float]
+) -> bool:
+    """Whether a translation of one sentence has swapped its number for a far-fetched one."""
+    if not 0 < len(claim.figures) <= MOST_FIGURES or max(closeness, default=0) < TRANSLATION:
+        return False
+    nearest = max(closeness)
+    original = sentences[closeness.index(nearest)].wording
+    dropped = [stated for stated in original.figures if _leaves_out(claim, stated)]
+    for figure in claim.figures:
+        if figure.spelled or not any(stated.is_year == figure.is_year for stated in dropped):
+            continue
+        holders = [
+            near
+            for sentence, near in zip(sentences, closeness, strict=True)
+            if any(map(figure.agrees_with, sentence.wording.figures))
+        ]
+        # A claim that joins two sentences is fairly near to both.
+        if holders and max(holders) < nearest - FAR:
             return True
     return False
 

@@ -7,6 +7,7 @@ from stepwell.knowledge.citations.contradictions import (
     has_borrowed_figure,
     has_changed_figure,
     has_misplaced_figure,
+    has_strayed_figure,
     has_wrong_column,
     is_reversed,
 )
@@ -57,7 +58,9 @@ def weigh(
     if closeness and foreign:
         score, quoted = max(closeness), list(dict.fromkeys(nearest + quoted))
     contradicted = has_changed_figure(claim, passages, translated=foreign)
-    if quoted and not foreign:
+    if foreign:
+        contradicted |= has_strayed_figure(claim, sentences, closeness)
+    elif quoted:
         contradicted |= has_borrowed_figure(claim, quoted, sentences)
         contradicted |= has_misplaced_figure(claim, sentences)
         contradicted |= has_wrong_column(claim, quoted[0])
