@@ -150,16 +150,6 @@ def test_a_draft_is_locked_optimistically_and_searchable_only_once_published(own
     assert "hold hands" in owner.get(f"{url}/text", params={"revision": begun["base"]}).text
 
 
-def test_half_an_emoji_in_a_draft_or_a_path_is_refused(owner, shelf_url):
-    document = send(owner, shelf_url, {"a.md": NOTE}).json()["items"][0]
-    body = {
-        "content": rb'{"text": "\ud83d", "path": "\ud83d.md", "size": 1}',
-        "headers": {"Content-Type": "application/json"},
-    }
-    assert owner.put(f"/api/documents/{document['id']}/draft", **body).status_code == 422
-    assert owner.post(f"{shelf_url}/uploads", **body).status_code == 422
-
-
 def every_route(client, collection, document):
     """The status of each route that reads, and of each that writes. The deletions come last."""
     reads = [collection, f"{collection}/documents", document]

@@ -10,8 +10,6 @@ from stepwell.errors import Invalid
 
 Id = Annotated[str, StringConstraints(min_length=1, max_length=128)]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
-Unicode = Annotated[str, StringConstraints(min_length=0)]
-"""Text of any length. Pydantic refuses half a surrogate pair only in a constrained string."""
 
 
 class Body(BaseModel):

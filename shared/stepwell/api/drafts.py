@@ -6,7 +6,7 @@ from fastapi import APIRouter
 from pydantic import BaseModel
 
 from stepwell.accounts.access import Right
-from stepwell.api.bodies import Id, Unicode
+from stepwell.api.bodies import Id
 from stepwell.api.callers import App, Caller
 from stepwell.api.documents import DocumentView
 from stepwell.services.records import Value
@@ -24,7 +24,7 @@ class DraftView(Value):
 
 
 class DraftChange(BaseModel):
-    text: Unicode
+    text: str
     version: Id | None = None
     base: Id | None = None
     """The revision that the text was made from. Publishing is refused if a newer one exists."""

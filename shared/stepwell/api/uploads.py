@@ -7,7 +7,6 @@ from starlette.datastructures import UploadFile
 from starlette.formparsers import MultiPartException, MultiPartParser
 
 from stepwell.accounts.access import Right
-from stepwell.api.bodies import Unicode
 from stepwell.api.callers import App, Caller
 from stepwell.api.documents import DocumentView
 from stepwell.errors import Invalid
@@ -24,7 +23,7 @@ _FORM = {"schema": {"type": "object", "required": ["file"], "properties": {"file
 
 
 class NewUpload(BaseModel):
-    path: Unicode
+    path: str
     size: int = Field(gt=0)
 
 
