@@ -135,22 +135,22 @@ async def test_recall_needs_no_embedder_and_records_no_facts_text(harness, provi
     assert "oboe" not in str(await harness.admin.steps(task["id"]))
 
 
-async def test_the_model_is_asked_while_the_cost_of_recall_is_still_being_written(
+async def test_the_cost_of_recall_is_written_once_the_model_has_answered(
     harness, provider, monkeypatch
 ):
     await crowd(harness)
-    record, order = UserMeter.record, []
+    record, roles = UserMeter.record, []
 
-    async def slow(meter, usage):
-        while not provider.chats():
-            await asyncio.sleep(0.01)
+    async def noted(meter, usage):
         await record(meter, usage)
-        order.append(usage.role)
+        roles.append(usage.role)
 
-    monkeypatch.setattr(UserMeter, "record", slow)
+    monkeypatch.setattr(UserMeter, "record", noted)
     task = await harness.ask("Who stocks valves?")
-    assert "embed" in order and task["status"] == "completed"
-    assert order.count("embed") == sum("input" in request.body for request in provider.requests)
+    embeddings = sum("input" in request.body for request in provider.requests)
+    assert embeddings and roles == ["chat", *["embed"] * embeddings]
+    events = await harness.admin.events(task["id"])
+    assert sum(kind == "usage" for _, kind, _ in events) == len(roles)
 
 
 async def test_memory_that_is_switched_off_is_neither_read_nor_written(harness, provider):

@@ -24,7 +24,7 @@ from stepwell.models.messages import (
     StreamItem,
     UserMessage,
 )
-from stepwell.models.metering import Meter, Till, UsageListener
+from stepwell.models.metering import Meter, Settlement, Till, UsageListener
 from stepwell.models.prices import Tokens
 from stepwell.models.prompts import prompt
 from stepwell.models.structured import ask_for
@@ -73,17 +73,17 @@ class Models:
         self._loading = asyncio.Lock()
         self._loaded: Routing | None = None
         self._transcripts = Transcripts(self.read_image)
-        self._unsettled: list[asyncio.Task[None]] | None = None
+        self._unsettled: list[Settlement] | None = None
 
     @asynccontextmanager
     async def settling_later(self) -> AsyncIterator[None]:
-        """Inside, embedding and reranking return before their cost is written. Its end waits."""
+        """The cost of the embedding and reranking done inside is written at its end."""
         unsettled = self._unsettled = []
         try:
             yield
         finally:
             self._unsettled = None
-            await asyncio.shield(asyncio.gather(*unsettled))
+            await asyncio.shield(asyncio.gather(*(settle() for settle in unsettled)))
 
     def stream(
         self, role: Role, request: ChatRequest, *, like: Role | None = None

@@ -2,9 +2,10 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import Protocol
 
 from stepwell.errors import StepwellError
@@ -19,6 +20,7 @@ SHORTEST_ANSWER = 256
 """The last of a budget buys a shorter answer, but none so short that it is useless."""
 
 UsageListener = Callable[[Usage], None]
+Settlement = Callable[[], Awaitable[None]]
 
 
 class Reservation(Protocol):
@@ -51,8 +53,8 @@ class Till:
     routing: Routing
     meter: Meter
     on_usage: UsageListener | None
-    unsettled: list[asyncio.Task[None]] | None = None
-    """If given, a search goes on while its cost is written, and the list's owner waits for that."""
+    unsettled: list[Settlement] | None = None
+    """If given, a search doesn't wait for its cost to be written: the list's owner does that."""
 
     @asynccontextmanager
     async def billing(
@@ -70,12 +72,12 @@ class Till:
                 if usage and self.on_usage:
                     self.on_usage(usage)
             finally:
-                settling = asyncio.create_task(self._settle(endpoint, reservation, usage))
+                settle = partial(self._settle, endpoint, reservation, usage)
                 # The next call may need what a reservation holds.
                 if self.unsettled is None or reservation or endpoint.kind == "chat":
-                    await asyncio.shield(settling)  # A stopped task has still spent the money.
+                    await asyncio.shield(settle())  # A stopped task has still spent the money.
                 else:
-                    self.unsettled.append(settling)
+                    self.unsettled.append(settle)
 
     async def _reserve(
         self, endpoint: Endpoint, size: Callable[[], Tokens], bill: Bill

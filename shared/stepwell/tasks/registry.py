@@ -40,6 +40,9 @@ Preparer = Callable[[Turn], Awaitable[Briefing | str]]
 ToolSource = Callable[[Turn], Awaitable[Sequence[AnyTool]]]
 """Gives tools that aren't known in advance. It runs before each move, so it must be quick."""
 
+Preload = Callable[[Turn], Awaitable[object]]
+"""Reads and keeps what a section will need. Beside the tool sources, it shares their request."""
+
 Opener = Callable[[User, Conversation], Awaitable[None]]
 """Checks and completes a conversation that is about to be stored, or to take another expert."""
 
@@ -75,6 +78,7 @@ Eraser = Callable[[str], Awaitable[None]]
 class Registry:
     tools: dict[str, AnyTool] = field(default_factory=dict)
     tool_sources: list[ToolSource] = field(default_factory=list)
+    preloads: list[Preload] = field(default_factory=list)
     sections: list[tuple[Slot, Section]] = field(default_factory=list)
     preparers: dict[str, Preparer] = field(default_factory=dict)
     reviewers: list[Reviewer] = field(default_factory=list)

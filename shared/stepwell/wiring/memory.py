@@ -29,5 +29,6 @@ class MemoryFeature(Feature):
         return Dossier(self.facts, self.summaries, parts={"catalog": self.app.catalog.preferences})
 
     def register(self, registry: Registry) -> None:
+        registry.preloads.append(self.recall.allowed)
         registry.sections.append(("memory", self.recall.section))
         registry.add_tools(Remember(self.core.table, self.facts, self.recall))

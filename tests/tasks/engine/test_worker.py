@@ -23,7 +23,7 @@ async def test_a_worker_that_made_the_last_move_needs_one_read_for_the_next(
     monkeypatch.setattr(harness.core.table, "_call", counted)
     await harness.run(invoke)
     first, *between, _finish = reads
-    assert first <= 7
+    assert first <= 6
     assert between == [1, 1, 1, 1]
 
 

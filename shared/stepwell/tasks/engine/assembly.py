@@ -91,8 +91,10 @@ class Assembly:
 
     async def _offers(self, turn: Turn, rules: ToolRules) -> dict[str, Offer]:
         chosen = turn.spec.tools
-        sources = self.registry.tool_sources
-        found = await asyncio.gather(*(extra(turn, source(turn), ()) for source in sources))
+        found, _ = await asyncio.gather(
+            asyncio.gather(*(extra(turn, find(turn), ()) for find in self.registry.tool_sources)),
+            asyncio.gather(*(extra(turn, load(turn), None) for load in self.registry.preloads)),
+        )
         tools = self.registry.tools | {tool.name: tool for some in found for tool in some}
         return {
             name: Offer(tool, rules.permission(tool, turn.spec))

@@ -73,7 +73,9 @@ class Journal:
             self._unsent[-1] = self._unsent[-1].model_copy(update={"event": joined})
         else:
             self._unsent.append(Happening(event=event))
-        self._has_unsent.set()
+        # What a question's vector cost can wait for the next write, and so delays no answer.
+        if not (isinstance(event, UsageEvent) and event.role == "embed"):
+            self._has_unsent.set()
 
     async def record(self, step: Step, *events: Event) -> None:
         """Stores a checkpoint, in one transaction with the events that tell of it."""
