@@ -40,10 +40,6 @@ RUNS = (
     ("questions", "zh", "zh", "multilingual"),
     ("sentences", "zh", "en", "multilingual"),
     ("sentences", "zh", "en", "english"),
-    ("sentences", "en", "en", None),
-    ("sentences", "zh", "zh", None),
-    ("questions", "en", "en", None),
-    ("questions", "zh", "zh", None),
 )
 
 
