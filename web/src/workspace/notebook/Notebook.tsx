@@ -93,15 +93,19 @@ function Controls({
   notebook,
 }: Omit<Props, "file"> & { notebook: NotebookState }) {
   const { editing, running, typings } = notebook;
-  const signalling = useMutation({
-    mutationFn: (signal: "interrupt" | "restart") => signalKernel(conversationId, path, signal),
+  const interrupting = useMutation({
+    mutationFn: () => signalKernel(conversationId, path, "interrupt"),
+  });
+  const restarting = useMutation({
+    mutationFn: () => signalKernel(conversationId, path, "restart"),
+    meta: { success: t("The next cell starts in a fresh kernel.") },
   });
   const askToRestart = () =>
     askFirst({
       title: t("Restart the kernel?"),
       consequence: t("Its variables are lost. The cells and their outputs stay."),
       action: t("Restart"),
-      onConfirm: () => signalling.mutate("restart"),
+      onConfirm: () => restarting.mutate(),
     });
   const unsaved = editing.isPending || Object.keys(typings).length > 0;
   return (
@@ -116,11 +120,7 @@ function Controls({
       >
         {t("Run all")}
       </Button>
-      <IconButton
-        icon={Square}
-        label={t("Interrupt")}
-        onClick={() => signalling.mutate("interrupt")}
-      />
+      <IconButton icon={Square} label={t("Interrupt")} onClick={() => interrupting.mutate()} />
       <IconButton icon={RotateCcw} label={t("Restart the kernel")} onClick={askToRestart} />
       <IconButton
         icon={Eraser}

@@ -29,7 +29,8 @@ function One({ output }: { output: Output }) {
             my={4}
           />
         );
-      return output.html ? <Framed html={output.html} /> : <Printed text={output.text} />;
+      if (output.html) return <Framed key={output.html} html={output.html} />;
+      return <Printed text={output.text} />;
   }
 }
 
@@ -57,13 +58,25 @@ function Framed({ html }: { html: string }) {
       className={classes.frame}
       title={t("Output")}
       sandbox="allow-same-origin"
-      srcDoc={head + html}
+      srcDoc={head}
       height={height}
-      onLoad={({ currentTarget }) =>
-        setHeight((currentTarget.contentDocument?.body.scrollHeight ?? 200) + 18)
-      }
+      onLoad={({ currentTarget }) => {
+        const body = currentTarget.contentDocument?.body;
+        body?.replaceChildren(inert(html));
+        setHeight((body?.scrollHeight ?? 200) + 18);
+      }}
     />
   );
+}
+
+/** No policy stops a browser from connecting to a host ahead of time, so what prompts that goes. */
+function inert(html: string): DocumentFragment {
+  const template = document.createElement("template");
+  template.innerHTML = html;
+  const all = (selector: string) => template.content.querySelectorAll(selector);
+  all("base, link, meta, script, iframe, frame, object, embed").forEach((each) => each.remove());
+  all("a, area").forEach((link) => link.removeAttribute("href"));
+  return template.content;
 }
 
 /** Why a run stopped early, and what else the sandbox has to say of it. */
